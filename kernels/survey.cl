@@ -1,0 +1,26 @@
+// Answers Query.Survey: counts every key in its slot of the grid.
+
+KERNEL void survey(ROUND_PARAMETERS) {
+  global const Query* query = queries + first_query + get_group_id(0);
+  global const Column* column = columns + query->feature;
+  Tally tally = open_tally(query, answers, scratch, scratch_words);
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  uint start = get_group_id(1) * part_rows;
+  uint end = min(start + part_rows, rows);
+  for (uint row = start + get_local_id(0); row < end; row += GROUP * ITEMS) {
+    Key keys[ITEMS];
+    ulong weights[ITEMS];
+    uint slots[ITEMS];
+    uint present = load_weighted(data, column, row_weights, row, GROUP, end, keys, weights);
+    find_slots(query, keys, slots);
+    EACH_ITEM(i) {
+      if (present >> i & 1) {
+        add_key(&tally, slots[i], keys[i], weights[i]);
+      }
+    }
+  }
+
+  barrier(CLK_LOCAL_MEM_FENCE);
+  close_tally(&tally);
+}

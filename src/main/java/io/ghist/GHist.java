@@ -1,0 +1,249 @@
+package io.ghist;
+
+import io.ghist.data.MissingValue;
+import io.ghist.data.Table;
+import io.ghist.format.ArrowFiles;
+import io.ghist.format.ArrowVectors;
+import io.ghist.format.OpenTable;
+import io.ghist.index.DeviceIndex;
+import io.ghist.index.GHistIndexMatrix;
+import io.ghist.index.HistogramCuts;
+import io.ghist.support.ProgressListener;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds histogram indexes. An instance is immutable, reusable and thread-safe.
+ *
+ * {@snippet :
+ * GHist ghist = GHist.builder().maxBins(255).label("y").build();
+ * try (GHistIndexMatrix train = ghist.index(Path.of("train.arrow"));
+ *     GHistIndexMatrix test = ghist.index(testBatch, train.cuts())) {
+ *   int bin = train.bin(row, feature);
+ * }
+ * }
+ *
+ * <p>Every input becomes a {@link Table}. A back end counts its keys until the cut rule knows
+ * enough, and then bins it. Bad input throws {@link io.ghist.support.GHistException}, and an
+ * interrupt ends a build with {@link java.util.concurrent.CancellationException}. The result holds
+ * nothing of its input, which may be freed at once.
+ *
+ * <p>The methods that take cuts apply them by column name. They use no other columns but the label
+ * and the weight, and those only if they are there.
+ */
+public final class GHist {
+  /** The most bins per feature unless the builder says otherwise. It leaves a byte one code free. */
+  public static final int DEFAULT_MAX_BINS = 255;
+
+  private final Options options;
+
+  private GHist(Options options) {
+    this.options = options;
+  }
+
+  /** Returns a builder with the default settings. */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** Finds the cuts of a table and bins it. */
+  public GHistIndexMatrix index(Table table) {
+    try (Pipeline pipeline = new Pipeline(table, options, null)) {
+      return pipeline.index(pipeline.cuts());
+    }
+  }
+
+  /** Bins a table with cuts that were found before. */
+  public GHistIndexMatrix index(Table table, HistogramCuts cuts) {
+    try (Pipeline pipeline = new Pipeline(table, options, Objects.requireNonNull(cuts))) {
+      return pipeline.index(cuts);
+    }
+  }
+
+  /** Finds the cuts of a table, and bins nothing. */
+  public HistogramCuts cuts(Table table) {
+    try (Pipeline pipeline = new Pipeline(table, options, null)) {
+      return pipeline.cuts();
+    }
+  }
+
+  /** As {@link #index(Table)}, leaving the bins on the OpenCL device. {@code AUTO} means a GPU. */
+  public DeviceIndex indexOnDevice(Table table) {
+    try (Pipeline pipeline = new Pipeline(table, options.onDevice(), null)) {
+      return pipeline.indexOnDevice(pipeline.cuts());
+    }
+  }
+
+  /** As {@link #index(Table, HistogramCuts)}, leaving the bins on the OpenCL device. */
+  public DeviceIndex indexOnDevice(Table table, HistogramCuts cuts) {
+    try (Pipeline pipeline = new Pipeline(table, options.onDevice(), Objects.requireNonNull(cuts))) {
+      return pipeline.indexOnDevice(cuts);
+    }
+  }
+
+  /** Indexes an Arrow IPC file or stream, which is mapped and not copied. */
+  public GHistIndexMatrix index(Path file) {
+    return with(ArrowFiles.open(file), this::index);
+  }
+
+  /** Bins an Arrow IPC file or stream with cuts that were found before. */
+  public GHistIndexMatrix index(Path file, HistogramCuts cuts) {
+    return with(ArrowFiles.open(file), table -> index(table, cuts));
+  }
+
+  /** Finds the cuts of an Arrow IPC file or stream. */
+  public HistogramCuts cuts(Path file) {
+    return with(ArrowFiles.open(file), this::cuts);
+  }
+
+  /** Indexes one batch, without copying it. */
+  public GHistIndexMatrix index(VectorSchemaRoot batch) {
+    return index(ArrowVectors.view(batch));
+  }
+
+  /** Bins one batch with cuts that were found before. */
+  public GHistIndexMatrix index(VectorSchemaRoot batch, HistogramCuts cuts) {
+    return index(ArrowVectors.view(batch), cuts);
+  }
+
+  /** Finds the cuts of one batch. */
+  public HistogramCuts cuts(VectorSchemaRoot batch) {
+    return cuts(ArrowVectors.view(batch));
+  }
+
+  /** Indexes the remaining batches of a reader, which stays open. */
+  public GHistIndexMatrix index(ArrowReader reader) {
+    return with(ArrowVectors.drain(reader), this::index);
+  }
+
+  /** Bins the remaining batches of a reader with cuts that were found before. */
+  public GHistIndexMatrix index(ArrowReader reader, HistogramCuts cuts) {
+    return with(ArrowVectors.drain(reader), table -> index(table, cuts));
+  }
+
+  /** Finds the cuts of the remaining batches of a reader. */
+  public HistogramCuts cuts(ArrowReader reader) {
+    return with(ArrowVectors.drain(reader), this::cuts);
+  }
+
+  /** Indexes one array per row, with features named "0", "1" and so on. */
+  public GHistIndexMatrix index(float[][] rows) {
+    return index(Table.copyOfRows(rows));
+  }
+
+  /** Bins one array per row with cuts that were found before. */
+  public GHistIndexMatrix index(float[][] rows, HistogramCuts cuts) {
+    return index(Table.copyOfRows(rows), cuts);
+  }
+
+  /** Indexes one array per row, with features named "0", "1" and so on. */
+  public GHistIndexMatrix index(double[][] rows) {
+    return index(Table.copyOfRows(rows));
+  }
+
+  /** Bins one array per row with cuts that were found before. */
+  public GHistIndexMatrix index(double[][] rows, HistogramCuts cuts) {
+    return index(Table.copyOfRows(rows), cuts);
+  }
+
+  private static <T> T with(OpenTable input, Function<Table, T> work) {
+    try (input) {
+      return work.apply(input.table());
+    }
+  }
+
+  /** Collects settings. A value out of range throws {@link IllegalArgumentException} at once. */
+  public static final class Builder {
+    private static final int MAX_THREADS = 4096;
+
+    private int maxBins = DEFAULT_MAX_BINS;
+    private @Nullable String label;
+    private @Nullable String weight;
+    private final Set<String> ignored = new LinkedHashSet<>();
+    private @Nullable Number missing;
+    private int bits;
+    private Device device = Device.AUTO;
+    private int threads = Runtime.getRuntime().availableProcessors();
+    private ProgressListener listener = (_, _) -> {};
+
+    private Builder() {}
+
+    /** Sets the most bins per feature, from 2 to 2^24. */
+    public Builder maxBins(int maxBins) {
+      this.maxBins = inRange("the most bins", maxBins, 2, HistogramCuts.MAX_BINS);
+      return this;
+    }
+
+    /** Names the column that the index carries as its label. It is no feature. */
+    public Builder label(String column) {
+      label = Objects.requireNonNull(column);
+      return this;
+    }
+
+    /** Names the column of row weights, which move the cuts and which the index carries. */
+    public Builder weight(String column) {
+      weight = Objects.requireNonNull(column);
+      return this;
+    }
+
+    /** Adds columns to leave out. They may be of any type. */
+    public Builder ignore(String... columns) {
+      ignored.addAll(List.of(columns));
+      return this;
+    }
+
+    /** Names one value that is missing in every feature besides null and NaN, such as -999. */
+    public Builder missing(Number value) {
+      missing = MissingValue.of(value);
+      return this;
+    }
+
+    /** Asks for a width of 8, 16 or 32 bits instead of the narrowest. Too narrow is an error. */
+    public Builder bits(int bits) {
+      if (bits != 8 && bits != 16 && bits != 32) {
+        throw new IllegalArgumentException("the bits must be 8, 16 or 32, not " + bits);
+      }
+      this.bits = bits;
+      return this;
+    }
+
+    /** Sets where builds run. The default is {@link Device#AUTO}. */
+    public Builder device(Device device) {
+      this.device = Objects.requireNonNull(device);
+      return this;
+    }
+
+    /** Sets the most host threads, the caller's included. The default is one per core. */
+    public Builder threads(int threads) {
+      this.threads = inRange("the number of threads", threads, 1, MAX_THREADS);
+      return this;
+    }
+
+    /** Sets who hears of progress and warnings. */
+    public Builder listener(ProgressListener listener) {
+      this.listener = Objects.requireNonNull(listener);
+      return this;
+    }
+
+    /** Returns a {@link GHist} with the settings so far. */
+    public GHist build() {
+      return new GHist(
+          new Options(maxBins, label, weight, List.copyOf(ignored), missing, bits, device, threads, listener));
+    }
+
+    private static int inRange(String what, int value, int min, int max) {
+      if (value < min || value > max) {
+        throw new IllegalArgumentException(
+            what + " must be from " + min + " to " + max + ", not " + value);
+      }
+      return value;
+    }
+  }
+}

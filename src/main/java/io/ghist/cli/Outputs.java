@@ -1,0 +1,31 @@
+package io.ghist.cli;
+
+import io.ghist.support.GHistException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Refuses a bad output path before any work is spent. */
+final class Outputs {
+  private Outputs() {}
+
+  static void check(Path output, List<Path> inputs) {
+    if (Files.isDirectory(output)) {
+      throw new GHistException("the output " + output + " is a folder; name a file with -o");
+    }
+    Path folder = output.getParent();
+    if (folder != null && !Files.isDirectory(folder)) {
+      throw new GHistException("cannot write " + output + ": there is no folder " + folder);
+    }
+    try {
+      for (Path input : inputs) {
+        if (Files.exists(output) && Files.exists(input) && Files.isSameFile(output, input)) {
+          throw new GHistException("the output " + output + " is also an input; name another file with -o");
+        }
+      }
+    } catch (IOException e) {
+      throw GHistException.cannot("write", output, e);
+    }
+  }
+}

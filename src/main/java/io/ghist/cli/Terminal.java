@@ -1,0 +1,71 @@
+package io.ghist.cli;
+
+import io.ghist.index.BinnedIndex;
+import java.util.ArrayList;
+import java.io.PrintStream;
+import java.util.List;
+import java.util.Locale;
+
+/** Words and lays out text for people. */
+final class Terminal {
+  private Terminal() {}
+
+  /** Escapes control characters, so that a column's name can neither break a line nor be a command. */
+  static String printable(String text) {
+    StringBuilder safe = new StringBuilder();
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      safe.append(Character.isISOControl(c) ? format("\\x%02x", (int) c) : String.valueOf(c));
+    }
+    return safe.toString();
+  }
+
+  @SuppressWarnings("AnnotateFormatMethod")
+  static String format(String pattern, Object... values) {
+    return String.format(Locale.ROOT, pattern, values);
+  }
+
+  /** Words a count, as in "1 row" and "1,000 rows". */
+  static String count(long count, String noun) {
+    return format("%,d %s%s", count, noun, count == 1 ? "" : "s");
+  }
+
+  /** Returns the labelled lines that describe an index, for {@link #print}. */
+  static List<List<String>> overview(BinnedIndex index) {
+    List<List<String>> lines = new ArrayList<>();
+    long missing = index.rows() * index.features() - index.entries();
+    lines.add(
+        List.of(
+            "shape",
+            format(
+                "%s x %s, %s, %s",
+                count(index.rows(), "row"),
+                count(index.features(), "feature"),
+                count(index.cuts().totalBins(), "bin"),
+                count(missing, "missing cell"))));
+    index.label().ifPresent(column -> lines.add(List.of("label", column.name())));
+    index.weight().ifPresent(column -> lines.add(List.of("weight", column.name())));
+    index.cuts().missing().ifPresent(value -> lines.add(List.of("missing", value.toString())));
+    lines.add(List.of("layout", index.layout() + ", " + index.bits() + " bits"));
+    return lines;
+  }
+
+  /** Prints rows with their columns lined up. */
+  static void print(PrintStream out, List<List<String>> rows) {
+    int[] widths = new int[rows.getFirst().size()];
+    for (List<String> row : rows) {
+      for (int i = 0; i < widths.length; i++) {
+        widths[i] = Math.max(widths[i], printable(row.get(i)).length());
+      }
+    }
+    StringBuilder text = new StringBuilder();
+    for (List<String> row : rows) {
+      for (int i = 0; i < widths.length; i++) {
+        String cell = printable(row.get(i));
+        text.append(cell);
+        text.append(i == widths.length - 1 ? System.lineSeparator() : " ".repeat(widths[i] - cell.length() + 2));
+      }
+    }
+    out.print(text);
+  }
+}

@@ -1,0 +1,24 @@
+package io.ghist.compute;
+
+/**
+ * How to bin an input. An entry's bin is the number of its feature's cuts that are at most its key.
+ * A missing entry gets all bits set, and no hit.
+ *
+ * @param cuts for each feature, keys of its column in non-decreasing order
+ * @param bits the width of a bin: 8, 16 or 32
+ */
+public record Binning(long[][] cuts, int bits) {
+  /** Returns the size of one binned row. */
+  public long rowBytes() {
+    return (long) cuts.length * (bits / 8);
+  }
+
+  /** Returns a zero for every bin of every feature. */
+  public long[][] newHitCounts() {
+    long[][] hits = new long[cuts.length][];
+    for (int feature = 0; feature < hits.length; feature++) {
+      hits[feature] = new long[cuts[feature].length + 1];
+    }
+    return hits;
+  }
+}

@@ -1,0 +1,45 @@
+package io.ghist.compute.cpu;
+
+import io.ghist.compute.Answer;
+import io.ghist.compute.Binning;
+import io.ghist.compute.Features;
+import io.ghist.compute.Query;
+import io.ghist.compute.Session;
+import io.ghist.compute.Tuning;
+import io.ghist.support.Job;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+
+/** Reads the input where it lies. */
+final class CpuSession implements Session {
+  private final Features input;
+  private final Job job;
+
+  CpuSession(Features input, Job job) {
+    this.input = input;
+    this.job = job;
+  }
+
+  @Override
+  public Tuning tuning() {
+    long rows = input.rows();
+    int slots = Math.clamp(rows / Integer.getInteger("t.sdiv", 8), 2048, Integer.getInteger("t.slots", 32768));
+    return new Tuning(
+        Integer.getInteger("t.whole", 4096), slots, Math.min(slots, 8192), Math.min(slots, 8192), Math.clamp(rows / 6, 8192, 1 << 21), true);
+  }
+
+  @Override
+  public List<Answer> answer(List<Query> round) {
+    Answer[] answers = new Answer[round.size()];
+    job.forEach(answers.length, i -> answers[i] = new ColumnScan(input, round.get(i), job).run());
+    return List.of(answers);
+  }
+
+  @Override
+  public long[][] bin(Binning binning, MemorySegment target) {
+    return new DenseBinner(input, binning, target, job).run();
+  }
+
+  @Override
+  public void close() {}
+}

@@ -1,0 +1,137 @@
+package io.ghist.compute.cpu;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+
+import io.ghist.compute.Binning;
+import io.ghist.compute.Features;
+import io.ghist.support.Job;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+
+/**
+ * Bins columns into rows. A task takes some rows of the features that fill one cache line of the
+ * result. It packs neighbouring features into 32-bit words while they are still columns, which
+ * leaves a quarter of the scattered stores that turning them into rows would take.
+ */
+final class DenseBinner {
+  private static final int GROUP_WORDS = 16;
+
+  /** The rows that one feature bins before the next takes its turn, and evicts its table. */
+  private static final int STRIP_BLOCKS = Integer.getInteger("t.strip", 2);
+
+  /** The rows whose cache lines stay in the first level while each word is stored to them. */
+  private static final int STORE_ROWS = 128;
+
+  private static final ThreadLocal<int[][][]> WORDS =
+      ThreadLocal.withInitial(() -> new int[STRIP_BLOCKS][GROUP_WORDS][KeyBlock.ROWS]);
+
+  private final Features input;
+  private final Binning binning;
+  private final MemorySegment target;
+  private final Job job;
+  private final int perWord;
+  private final long[][] hits;
+
+  DenseBinner(Features input, Binning binning, MemorySegment target, Job job) {
+    this.input = input;
+    this.binning = binning;
+    this.target = target;
+    this.job = job;
+    perWord = Integer.SIZE / binning.bits();
+    hits = binning.newHitCounts();
+  }
+
+  long[][] run() {
+    int groupSize = GROUP_WORDS * perWord;
+    int groups = Math.ceilDiv(input.count(), groupSize);
+    long rows = input.rows();
+    int parts = Math.clamp(rows / 512, 1, Math.ceilDiv(4 * job.threads(), groups));
+    job.forEach(
+        groups,
+        group -> {
+          int first = group * groupSize;
+          BinTable[] tables = new BinTable[Math.min(groupSize, input.count() - first)];
+          job.forEach(tables.length, f -> tables[f] = table(first + f));
+          job.forEach(
+              parts, part -> bin(first, tables, rows * part / parts, rows * (part + 1) / parts));
+        });
+    return hits;
+  }
+
+  private BinTable table(int feature) {
+    return new BinTable(binning.cuts()[feature], input.get(feature).type().keys(), input.rows());
+  }
+
+  private void bin(int first, BinTable[] tables, long from, long to) {
+    KeyBlock block = KeyBlock.get();
+    int[][][] words = WORDS.get();
+    HitCounter[] counters = new HitCounter[tables.length];
+    Arrays.setAll(counters, f -> new HitCounter(hits[first + f], to - from));
+    for (long strip = from; strip < to; strip += STRIP_BLOCKS * KeyBlock.ROWS) {
+      job.checkInterrupt();
+      int rows = (int) Math.min(STRIP_BLOCKS * KeyBlock.ROWS, to - strip);
+      for (int f = 0; f < tables.length; f++) {
+        for (int at = 0; at < rows; at += KeyBlock.ROWS) {
+          int size = Math.min(KeyBlock.ROWS, rows - at);
+          block.load(input.get(first + f), null, strip + at, size);
+          tables[f].bin(block);
+          counters[f].count(block.slots, size);
+          int[] word = words[at / KeyBlock.ROWS][f / perWord];
+          pack(block.slots, size, tables[f].bins(), f % perWord * binning.bits(), word);
+        }
+      }
+      int bytes = binning.bits() / 8;
+      for (int at = 0; at < rows; at += KeyBlock.ROWS) {
+        long offset = (strip + at) * binning.rowBytes() + (long) first * bytes;
+        int size = Math.min(KeyBlock.ROWS, rows - at);
+        store(words[at / KeyBlock.ROWS], size, tables.length * bytes, offset);
+      }
+      job.advance((long) rows * tables.length);
+    }
+    for (HitCounter counter : counters) {
+      counter.flush();
+    }
+  }
+
+  /** Puts bins above the low {@code shift} bits of the words, with all bits set for the absent. */
+  private static void pack(int[] bins, int size, int binCount, int shift, int[] words) {
+    int kept = (1 << shift) - 1;
+    for (int i = 0; i < size; i++) {
+      int code = bins[i] | ((binCount - 1 - bins[i]) >> 31);
+      words[i] = (words[i] & kept) | (code << shift);
+    }
+  }
+
+  /** Writes the first {@code bytes} bytes of each row's words. */
+  private void store(int[][] words, int rows, int bytes, long offset) {
+    long stride = binning.rowBytes();
+    for (int from = 0; from < rows; from += STORE_ROWS) {
+      int to = Math.min(rows, from + STORE_ROWS);
+      long start = offset + from * stride;
+      int at = 0;
+      for (; at + 4 <= bytes; at += 4) {
+        storeWords(words[at / 4], from, to, target, start + at, stride);
+      }
+      for (; at < bytes; at++) {
+        storeBytes(words[at / 4], at % 4 * 8, from, to, target, start + at, stride);
+      }
+    }
+  }
+
+  private static void storeWords(
+      int[] words, int from, int to, MemorySegment target, long start, long stride) {
+    long at = start;
+    for (int i = from; i < to; i++, at += stride) {
+      target.set(JAVA_INT_UNALIGNED, at, words[i]);
+    }
+  }
+
+  private static void storeBytes(
+      int[] words, int shift, int from, int to, MemorySegment target, long start, long stride) {
+    long at = start;
+    for (int i = from; i < to; i++, at += stride) {
+      target.set(JAVA_BYTE, at, (byte) (words[i] >> shift));
+    }
+  }
+}

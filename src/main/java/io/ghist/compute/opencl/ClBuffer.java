@@ -1,0 +1,83 @@
+package io.ghist.compute.opencl;
+
+import io.ghist.data.DeviceBuffer;
+import io.ghist.support.Job;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jocl.CL;
+import org.jocl.Pointer;
+import org.jocl.Sizeof;
+import org.jocl.cl_context;
+import org.jocl.cl_mem;
+
+/** An OpenCL buffer that throws once it is closed. */
+final class ClBuffer implements DeviceBuffer {
+  private final Context context;
+  private final cl_mem handle;
+  private final long bytes;
+  private final Runnable release;
+  private final AtomicBoolean closed = new AtomicBoolean();
+
+  ClBuffer(Context context, cl_mem handle, long bytes, Runnable release) {
+    this.context = context;
+    this.handle = handle;
+    this.bytes = bytes;
+    this.release = release;
+  }
+
+  /** Shares a buffer that the caller made. */
+  static ClBuffer retain(Context context, cl_mem memory) {
+    cl_context owner = new cl_context();
+    Cl.check(CL.clGetMemObjectInfo(memory, CL.CL_MEM_CONTEXT, Sizeof.cl_context, Pointer.to(owner), null));
+    if (!owner.equals(context.handle())) {
+      throw new IllegalArgumentException("the buffer was not made in this device's context()");
+    }
+    long bytes =
+        Cl.number((size, value, out) -> CL.clGetMemObjectInfo(memory, CL.CL_MEM_SIZE, size, value, out));
+    Cl.check(CL.clRetainMemObject(memory));
+    return new ClBuffer(context, memory, bytes, () -> Cl.check(CL.clReleaseMemObject(memory)));
+  }
+
+  static ClBuffer of(DeviceBuffer buffer) {
+    if (buffer instanceof ClBuffer ours) {
+      return ours;
+    }
+    throw new IllegalArgumentException("the buffer did not come from an OpenClDevice");
+  }
+
+  Context context() {
+    return context;
+  }
+
+  cl_mem handle() {
+    if (closed.get()) {
+      throw new IllegalStateException("the device buffer is closed");
+    }
+    return handle;
+  }
+
+  /** Queues the zeroing of the buffer, whose size must be a multiple of 4. */
+  void clear() {
+    Pointer zero = Pointer.to(new int[1]);
+    Cl.check(CL.clEnqueueFillBuffer(context.queue(), handle(), zero, 4, 0, bytes, 0, null, null));
+  }
+
+  @Override
+  public long byteSize() {
+    return bytes;
+  }
+
+  @Override
+  public void read(long offset, MemorySegment target) {
+    Objects.checkFromIndexSize(offset, target.byteSize(), bytes);
+    context.transfers().download(handle(), offset, target, Job.quiet());
+  }
+
+  @Override
+  public void close() {
+    if (closed.compareAndSet(false, true)) {
+      release.run();
+    }
+  }
+}

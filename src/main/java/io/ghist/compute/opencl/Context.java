@@ -1,0 +1,127 @@
+package io.ghist.compute.opencl;
+
+import io.ghist.data.Column;
+import io.ghist.support.GHistException;
+import io.ghist.support.Job;
+import io.ghist.support.Sizes;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jocl.CL;
+import org.jocl.cl_command_queue;
+import org.jocl.cl_context;
+import org.jocl.cl_context_properties;
+import org.jocl.cl_device_id;
+import org.jocl.cl_platform_id;
+
+/** All that ghist keeps on an open device from one build to the next. */
+final class Context {
+  /** More local memory than this would leave too few work-groups on a compute unit. */
+  private static final long MAX_LOCAL_BYTES = 48 << 10;
+
+  /** Drivers keep a little local memory for themselves. */
+  private static final long RESERVED_LOCAL_BYTES = 1 << 10;
+
+  private final OpenClDevice device;
+  private final cl_context handle;
+  private final cl_command_queue queue;
+  private final long maxBufferBytes;
+  private final int groupSize;
+  private final int localBytes;
+  private final BufferPool buffers;
+  private final Transfers transfers;
+  private final Kernels kernels;
+  private final ReentrantLock turn = new ReentrantLock(true);
+
+  @SuppressWarnings("deprecation") // The newer way to make a queue needs OpenCL 2.0.
+  Context(OpenClDevice device, cl_platform_id platform) {
+    this.device = device;
+    cl_context_properties properties = new cl_context_properties();
+    properties.addProperty(CL.CL_CONTEXT_PLATFORM, platform);
+    cl_device_id[] ids = {device.id()};
+    cl_context created = Cl.create(status -> CL.clCreateContext(properties, 1, ids, null, null, status));
+    handle = created;
+    queue = Cl.create(status -> CL.clCreateCommandQueue(created, device.id(), 0, status));
+    maxBufferBytes = device.info(CL.CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    long largestGroup = Long.highestOneBit(device.info(CL.CL_DEVICE_MAX_WORK_GROUP_SIZE));
+    groupSize = (int) Math.min(device.isGpu() ? Integer.getInteger("t.group", 512) : 64, largestGroup);
+    long local = Math.min(device.info(CL.CL_DEVICE_LOCAL_MEM_SIZE), MAX_LOCAL_BYTES);
+    localBytes = (int) (local - RESERVED_LOCAL_BYTES);
+    buffers = new BufferPool(handle, device.memoryBytes());
+    transfers = new Transfers(handle, queue);
+    kernels = new Kernels(handle, queue, device.id(), groupSize);
+  }
+
+  OpenClDevice device() {
+    return device;
+  }
+
+  cl_context handle() {
+    return handle;
+  }
+
+  cl_command_queue queue() {
+    return queue;
+  }
+
+  long maxBufferBytes() {
+    return maxBufferBytes;
+  }
+
+  int groupSize() {
+    return groupSize;
+  }
+
+  /** Returns the local memory that a kernel may use. */
+  int localBytes() {
+    return localBytes;
+  }
+
+  Transfers transfers() {
+    return transfers;
+  }
+
+  Kernels kernels() {
+    return kernels;
+  }
+
+  /** Returns a buffer of undefined content. */
+  ClBuffer allocate(long bytes) {
+    if (bytes > maxBufferBytes) {
+      throw new GHistException(
+          "%s do not fit one buffer on %s, which holds %s"
+              .formatted(Sizes.bytes(bytes), device, Sizes.bytes(maxBufferBytes)));
+    }
+    BufferPool.Block block = buffers.take(bytes);
+    return new ClBuffer(this, block.memory(), bytes, () -> buffers.give(block));
+  }
+
+  /** Returns a new buffer that holds the numbers. */
+  ClBuffer upload(long[] numbers, Job job) {
+    return new ColumnPacker(List.of(Column.of("", numbers)), 0, numbers.length).upload(this, job, _ -> {});
+  }
+
+  /**
+   * Returns the rows per work-group for a launch of {@code width} groups side by side: few enough
+   * to fill the device several times over, and a multiple of {@code step}.
+   */
+  int partRows(int rows, int width, int step) {
+    int parts = Math.ceilDiv(Integer.getInteger("t.waves", 16) * device.computeUnits(), width);
+    return (int) Sizes.align(Math.ceilDiv(rows, parts), step);
+  }
+
+  /** Waits until no other build uses the kernels and the scratch memory. */
+  void beginTurn() {
+    try {
+      turn.lockInterruptibly();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new CancellationException("interrupted");
+    }
+  }
+
+  void endTurn() {
+    transfers.dropSpill();
+    turn.unlock();
+  }
+}

@@ -1,0 +1,121 @@
+package io.ghist.compute.opencl;
+
+import io.ghist.data.Column;
+import io.ghist.data.DeviceBuffer;
+import io.ghist.data.Table;
+import io.ghist.support.Internal;
+import io.ghist.support.Job;
+import java.util.List;
+import org.jocl.CL;
+import org.jocl.cl_command_queue;
+import org.jocl.cl_context;
+import org.jocl.cl_device_id;
+import org.jocl.cl_mem;
+import org.jocl.cl_platform_id;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An OpenCL device, and the way to share memory on it with ghist. Its context is made on first use
+ * and lasts as long as the process. Builds on one device take turns.
+ */
+public final class OpenClDevice {
+  private final cl_platform_id platform;
+  private final cl_device_id id;
+  private final String name;
+  private final boolean gpu;
+  private final int computeUnits;
+  private @Nullable Context context;
+
+  OpenClDevice(cl_platform_id platform, cl_device_id id) {
+    this.platform = platform;
+    this.id = id;
+    name = Cl.text((size, value, out) -> CL.clGetDeviceInfo(id, CL.CL_DEVICE_NAME, size, value, out));
+    gpu = (info(CL.CL_DEVICE_TYPE) & CL.CL_DEVICE_TYPE_GPU) != 0;
+    computeUnits = (int) info(CL.CL_DEVICE_MAX_COMPUTE_UNITS);
+  }
+
+  /** Returns the name that the driver gives the device. */
+  public String name() {
+    return name;
+  }
+
+  /** Returns the name of the device's driver. */
+  public String platformName() {
+    return Cl.text(
+        (size, value, out) -> CL.clGetPlatformInfo(platform, CL.CL_PLATFORM_NAME, size, value, out));
+  }
+
+  /** Returns whether the device is a GPU. */
+  public boolean isGpu() {
+    return gpu;
+  }
+
+  /** Returns the number of multiprocessors or cores. */
+  public int computeUnits() {
+    return computeUnits;
+  }
+
+  /** Returns the size of the device's memory. */
+  public long memoryBytes() {
+    return info(CL.CL_DEVICE_GLOBAL_MEM_SIZE);
+  }
+
+  /** Returns the context in which buffers for ghist must be made. */
+  public cl_context context() {
+    return open().handle();
+  }
+
+  /** Returns ghist's in-order queue. Work put on it needs no waiting before or after a build. */
+  public cl_command_queue queue() {
+    return open().queue();
+  }
+
+  /** Lets columns refer to a buffer of {@link #context}. It is retained until the view closes. */
+  public DeviceBuffer wrap(cl_mem memory) {
+    return ClBuffer.retain(open(), memory);
+  }
+
+  /** Returns the OpenCL buffer behind an input or an index, valid until that is closed. */
+  public static cl_mem handle(DeviceBuffer buffer) {
+    return ClBuffer.of(buffer).handle();
+  }
+
+  /** Returns the device on which a buffer lies. */
+  public static OpenClDevice of(DeviceBuffer buffer) {
+    return ClBuffer.of(buffer).context().device();
+  }
+
+  /** Copies a table from host memory into one buffer, where any number of builds can read it. */
+  public DeviceTable upload(Table table) {
+    List<Column> columns = table.columns();
+    ColumnPacker packer = new ColumnPacker(columns, 0, table.rows());
+    ClBuffer buffer = packer.upload(open(), Job.quiet(), _ -> {});
+    return new DeviceTable(new Table(table.source(), packer.columnsIn(buffer), table.unreadable()), buffer);
+  }
+
+  /** Returns whether the context exists, which can take most of a second. */
+  @Internal
+  public synchronized boolean isOpen() {
+    return context != null;
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+
+  cl_device_id id() {
+    return id;
+  }
+
+  long info(int property) {
+    return Cl.number((size, value, out) -> CL.clGetDeviceInfo(id, property, size, value, out));
+  }
+
+  synchronized Context open() {
+    if (context == null) {
+      context = new Context(this, platform);
+    }
+    return context;
+  }
+}

@@ -1,0 +1,99 @@
+package io.ghist.compute.opencl;
+
+import io.ghist.support.Internal;
+import java.util.function.IntFunction;
+import org.jocl.CLException;
+import org.jspecify.annotations.Nullable;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.jocl.CL;
+import org.jocl.cl_device_id;
+import org.jocl.cl_platform_id;
+
+/** Finds the OpenCL devices of all platforms, once per process. */
+public final class OpenClDevices {
+  /** GPUs first, then those with memory of their own, then the most compute units times clock. */
+  private static final Comparator<OpenClDevice> MERIT =
+      Comparator.comparing(OpenClDevice::isGpu)
+          .thenComparing(device -> device.info(CL.CL_DEVICE_HOST_UNIFIED_MEMORY) == 0)
+          .thenComparingLong(
+              device -> device.computeUnits() * device.info(CL.CL_DEVICE_MAX_CLOCK_FREQUENCY));
+
+  private record Found(List<OpenClDevice> devices, String whyNone) {}
+
+  private static @Nullable Found found;
+
+  private OpenClDevices() {}
+
+  /** Returns every device in the drivers' order; none if there is no OpenCL runtime. */
+  public static List<OpenClDevice> all() {
+    return find().devices;
+  }
+
+  /** Returns the best GPU on any platform, if there is one. */
+  public static Optional<OpenClDevice> bestGpu() {
+    return all().stream().filter(OpenClDevice::isGpu).max(MERIT);
+  }
+
+  /** Returns the best GPU, or else the best device of another type, if there is one. */
+  public static Optional<OpenClDevice> best() {
+    return all().stream().max(MERIT);
+  }
+
+  /** Says, for a message, which devices there are or why there is none. */
+  @Internal
+  public static String describe() {
+    List<String> names = all().stream().map(OpenClDevice::name).toList();
+    return names.isEmpty() ? find().whyNone : "OpenCL has only " + String.join(", ", names);
+  }
+
+  /** Returns whether the drivers are loaded, which can take most of a second. */
+  @Internal
+  public static synchronized boolean areListed() {
+    return found != null;
+  }
+
+  private static synchronized Found find() {
+    if (found == null) {
+      try {
+        found = new Found(list(), "no OpenCL driver reports a device");
+      } catch (LinkageError e) {
+        found = new Found(List.of(), "no OpenCL runtime is installed");
+      }
+    }
+    return found;
+  }
+
+  private static List<OpenClDevice> list() {
+    List<OpenClDevice> devices = new ArrayList<>();
+    for (cl_platform_id platform : ids(CL::clGetPlatformIDs, cl_platform_id[]::new)) {
+      Lister<cl_device_id> lister =
+          (size, ids, count) -> CL.clGetDeviceIDs(platform, CL.CL_DEVICE_TYPE_ALL, size, ids, count);
+      for (cl_device_id id : ids(lister, cl_device_id[]::new)) {
+        devices.add(new OpenClDevice(platform, id));
+      }
+    }
+    return List.copyOf(devices);
+  }
+
+  private interface Lister<T> {
+    int list(int size, T @Nullable [] ids, int @Nullable [] count);
+  }
+
+  /** A driver without hardware answers with an error, which must not hide the other drivers. */
+  private static <T> T[] ids(Lister<T> lister, IntFunction<T[]> newArray) {
+    int[] count = new int[1];
+    try {
+      if (lister.list(0, null, count) == CL.CL_SUCCESS && count[0] > 0) {
+        T[] ids = newArray.apply(count[0]);
+        Cl.check(lister.list(ids.length, ids, null));
+        return ids;
+      }
+      return newArray.apply(0);
+    } catch (CLException e) {
+      return newArray.apply(0);
+    }
+  }
+}

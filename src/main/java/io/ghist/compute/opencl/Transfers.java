@@ -1,0 +1,161 @@
+package io.ghist.compute.opencl;
+
+import io.ghist.support.Job;
+import io.ghist.support.NativeMemory;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jocl.CL;
+import org.jocl.Pointer;
+import org.jocl.cl_command_queue;
+import org.jocl.cl_context;
+import org.jocl.cl_mem;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Moves bytes to and from a device through pinned memory, which the bus reads several times faster
+ * than any other. Pinning is slow, so a few small stages are kept and reused: each thread copies
+ * through its own while the bus serves another's.
+ */
+final class Transfers {
+  /** Works on the bytes from {@code offset} on, which {@code stage} stands for. */
+  interface Window {
+    void accept(long offset, MemorySegment stage);
+  }
+
+  private record Pinned(cl_mem buffer, ByteBuffer mapped, MemorySegment memory) {}
+
+  private static final int STAGE_BYTES = Integer.getInteger("t.stage", 4 << 20);
+
+  /** More threads than this cannot fill the bus any better. */
+  private static final int MAX_LANES = Integer.getInteger("t.lanes", 16);
+
+  private static final long MAX_SCRATCH_BYTES = 128 << 20;
+
+  /** JOCL reaches memory through a ByteBuffer, which ends at 2 GB. */
+  private static final long MAX_CALL_BYTES = 1 << 30;
+
+  private final cl_context context;
+  private final cl_command_queue queue;
+  private final Queue<Pinned> stages = new ConcurrentLinkedQueue<>();
+  private @Nullable Pinned scratch;
+  private @Nullable Arena spill;
+
+  Transfers(cl_context context, cl_command_queue queue) {
+    this.context = context;
+    this.queue = queue;
+  }
+
+  /** Writes the first {@code bytes} of a buffer, as {@code filler} supplies them. */
+  void upload(cl_mem buffer, long bytes, Window filler, Job job) {
+    inWindows(
+        bytes,
+        job,
+        (offset, stage) -> {
+          filler.accept(offset, stage);
+          write(buffer, offset, stage);
+        });
+  }
+
+  /** Fills any memory from a buffer. */
+  void download(cl_mem buffer, long from, MemorySegment target, Job job) {
+    boolean shared = target.isAccessibleBy(Thread.ofVirtual().unstarted(() -> {}));
+    inWindows(
+        target.byteSize(),
+        shared ? job : new Job(1, job.listener()),
+        (offset, stage) -> {
+          read(buffer, from + offset, stage);
+          MemorySegment.copy(stage, 0, target, offset, stage.byteSize());
+        });
+  }
+
+  /**
+   * Returns memory for {@link #read} and {@link #write}, valid until the next call or the end of
+   * the caller's turn on the device. It is pinned unless it is very large.
+   */
+  MemorySegment scratch(long bytes) {
+    dropSpill();
+    if (bytes > MAX_SCRATCH_BYTES) {
+      spill = Arena.ofShared();
+      return NativeMemory.allocate(spill, bytes);
+    }
+    if (scratch == null || scratch.memory.byteSize() < bytes) {
+      Pinned small = scratch;
+      scratch = pin(Math.max(STAGE_BYTES, Long.highestOneBit(bytes - 1) * 2));
+      if (small != null) {
+        Cl.check(CL.clEnqueueUnmapMemObject(queue, small.buffer, small.mapped, 0, null, null));
+        Cl.check(CL.clReleaseMemObject(small.buffer));
+      }
+    }
+    return scratch.memory.asSlice(0, bytes);
+  }
+
+  /** Frees scratch memory that was too large to keep. */
+  void dropSpill() {
+    if (spill != null) {
+      spill.close();
+      spill = null;
+    }
+  }
+
+  /** Copies native memory to a buffer and waits for it. */
+  void write(cl_mem buffer, long offset, MemorySegment source) {
+    inCalls(
+        source,
+        (at, piece) ->
+            Cl.check(
+                CL.clEnqueueWriteBuffer(
+                    queue, buffer, true, offset + at, piece.byteSize(), pointer(piece), 0, null, null)));
+  }
+
+  /** Copies from a buffer to native memory, after all queued work. */
+  void read(cl_mem buffer, long offset, MemorySegment target) {
+    inCalls(
+        target,
+        (at, piece) ->
+            Cl.check(
+                CL.clEnqueueReadBuffer(
+                    queue, buffer, true, offset + at, piece.byteSize(), pointer(piece), 0, null, null)));
+  }
+
+  private static void inCalls(MemorySegment memory, Window call) {
+    for (long at = 0; at < memory.byteSize(); at += MAX_CALL_BYTES) {
+      call.accept(at, memory.asSlice(at, Math.min(MAX_CALL_BYTES, memory.byteSize() - at)));
+    }
+  }
+
+  private static Pointer pointer(MemorySegment memory) {
+    return Pointer.to(memory.asByteBuffer());
+  }
+
+  private void inWindows(long bytes, Job job, Window window) {
+    AtomicLong next = new AtomicLong();
+    job.forEach(
+        (int) Math.min(Math.ceilDiv(bytes, STAGE_BYTES), Math.min(job.threads(), MAX_LANES)),
+        _ -> {
+          Pinned idle = stages.poll();
+          Pinned stage = idle != null ? idle : pin(STAGE_BYTES);
+          try {
+            for (long at = next.getAndAdd(STAGE_BYTES); at < bytes; at = next.getAndAdd(STAGE_BYTES)) {
+              job.checkInterrupt();
+              window.accept(at, stage.memory.asSlice(0, Math.min(STAGE_BYTES, bytes - at)));
+            }
+          } finally {
+            stages.add(stage);
+          }
+        });
+  }
+
+  private Pinned pin(long bytes) {
+    cl_mem buffer =
+        Cl.create(status -> CL.clCreateBuffer(context, CL.CL_MEM_ALLOC_HOST_PTR, bytes, null, status));
+    long access = CL.CL_MAP_READ | CL.CL_MAP_WRITE;
+    ByteBuffer mapped =
+        Cl.create(
+            status -> CL.clEnqueueMapBuffer(queue, buffer, true, access, 0, bytes, 0, null, null, status));
+    return new Pinned(buffer, mapped, MemorySegment.ofBuffer(mapped));
+  }
+}

@@ -1,0 +1,43 @@
+package io.ghist.format;
+
+import io.ghist.index.BinnedIndex;
+import io.ghist.index.GHistIndexMatrix;
+import io.ghist.index.HistogramCuts;
+import io.ghist.support.GHistException;
+import java.io.IOException;
+import java.io.PushbackInputStream;
+import java.nio.channels.Channels;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+
+/** Saves cuts as JSON, with numbers that read back exactly, and loads them. */
+public final class CutsFile {
+  private CutsFile() {}
+
+  /** Saves cuts. If that fails, a file already at the path stays whole. */
+  public static void write(HistogramCuts cuts, Path path) {
+    AtomicFile.write(path, out -> IndexJson.writeCuts(cuts, null, Channels.newOutputStream(out)));
+  }
+
+  /** Saves an index's cuts together with its hit counts. */
+  public static void write(BinnedIndex index, Path path) {
+    AtomicFile.write(path, out -> IndexJson.writeCuts(index.cuts(), index, Channels.newOutputStream(out)));
+  }
+
+  /** Loads the cuts of a JSON file or of a saved index. */
+  public static HistogramCuts read(Path path) {
+    try (PushbackInputStream in = new PushbackInputStream(Files.newInputStream(path), IpcReader.MAGIC.length)) {
+      byte[] start = in.readNBytes(IpcReader.MAGIC.length);
+      if (!Arrays.equals(start, IpcReader.MAGIC)) {
+        in.unread(start);
+        return CutsParser.parse(in, path);
+      }
+    } catch (IOException e) {
+      throw GHistException.cannot("read", path, e);
+    }
+    try (GHistIndexMatrix index = IndexFile.read(path)) {
+      return index.cuts();
+    }
+  }
+}

@@ -1,0 +1,126 @@
+package io.ghist.format;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import io.ghist.data.MissingValue;
+import io.ghist.data.ValueType;
+import io.ghist.index.FeatureCuts;
+import io.ghist.index.HistogramCuts;
+import io.ghist.support.GHistException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.math.BigInteger;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reads the cuts that {@link IndexJson} writes. Fields may come in any order, among others. */
+final class CutsParser {
+  private final JsonParser json;
+
+  private CutsParser(JsonParser json) {
+    this.json = json;
+  }
+
+  static HistogramCuts parse(InputStream in, Path path) throws IOException {
+    try (JsonParser json = new JsonFactory().createParser(in)) {
+      try {
+        return new CutsParser(json).document();
+      } catch (JsonProcessingException e) {
+        throw new GHistException(
+            "%s is neither a ghist index nor whole JSON: it goes wrong at line %d, column %d"
+                .formatted(path, json.currentLocation().getLineNr(), json.currentLocation().getColumnNr()),
+            e);
+      } catch (IllegalArgumentException e) {
+        throw new GHistException(
+            "%s, line %d: %s".formatted(path, json.currentLocation().getLineNr(), e.getMessage()), e);
+      }
+    }
+  }
+
+  private HistogramCuts document() throws IOException {
+    require(json.nextToken() == JsonToken.START_OBJECT, "cuts are a JSON object, as ghist cuts writes");
+    List<FeatureCuts> features = new ArrayList<>();
+    Number missing = null;
+    while (json.nextToken() == JsonToken.FIELD_NAME) {
+      JsonToken value = json.nextToken();
+      switch (json.currentName()) {
+        case "version" ->
+            require(
+                json.getText().equals(Integer.toString(IndexJson.CUTS_VERSION)),
+                "the cuts have format version %s, and this ghist reads version %d; upgrade ghist"
+                    .formatted(json.getText(), IndexJson.CUTS_VERSION));
+        case "missing" -> missing = value == JsonToken.VALUE_NULL ? null : MissingValue.parse(json.getText());
+        case "features" -> {
+          require(value == JsonToken.START_ARRAY, "\"features\" must be an array, as ghist cuts writes");
+          while (json.nextToken() != JsonToken.END_ARRAY) {
+            features.add(feature());
+          }
+        }
+        default -> json.skipChildren();
+      }
+    }
+    require(json.nextToken() == null, "more text follows the cuts");
+    return new HistogramCuts(features, missing);
+  }
+
+  private FeatureCuts feature() throws IOException {
+    require(json.currentToken() == JsonToken.START_OBJECT, "a feature must be an object");
+    String name = null;
+    ValueType type = null;
+    List<String> cuts = null;
+    while (json.nextToken() == JsonToken.FIELD_NAME) {
+      json.nextToken();
+      switch (json.currentName()) {
+        case "name" -> name = scalar();
+        case "type" -> type = ValueType.parse(scalar());
+        case "cuts" -> cuts = scalars();
+        default -> json.skipChildren();
+      }
+    }
+    if (name == null || type == null || cuts == null) {
+      throw new IllegalArgumentException("a feature needs \"name\", \"type\" and \"cuts\"");
+    }
+    long[] keys = new long[cuts.size()];
+    for (int i = 0; i < keys.length; i++) {
+      keys[i] = key(cuts.get(i), type, name);
+    }
+    return new FeatureCuts(name, type, keys);
+  }
+
+  private List<String> scalars() throws IOException {
+    require(json.currentToken() == JsonToken.START_ARRAY, "\"cuts\" must be an array");
+    List<String> texts = new ArrayList<>();
+    while (json.nextToken() != JsonToken.END_ARRAY) {
+      texts.add(scalar());
+    }
+    return texts;
+  }
+
+  private String scalar() throws IOException {
+    require(json.currentToken().isScalarValue(), "a number or a string belongs here");
+    return json.getText();
+  }
+
+  private static long key(String text, ValueType type, String feature) {
+    try {
+      Number cut = type.isFloat() ? (Number) Double.valueOf(text) : new BigInteger(text);
+      long key = type.key(cut);
+      if (type.isFloat() || type.value(key).toString().equals(cut.toString())) {
+        return key;
+      }
+      throw new NumberFormatException("out of range");
+    } catch (NumberFormatException e) {
+      throw new IllegalArgumentException(
+          "the cut %s of feature '%s' is no %s".formatted(text, feature, type), e);
+    }
+  }
+
+  private static void require(boolean condition, String problem) {
+    if (!condition) {
+      throw new IllegalArgumentException(problem);
+    }
+  }
+}

@@ -1,0 +1,132 @@
+package io.ghist.format;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import io.ghist.data.HostColumn;
+import io.ghist.index.BinnedIndex;
+import io.ghist.index.FeatureCuts;
+import io.ghist.index.HistogramCuts;
+import io.ghist.support.Internal;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.StringWriter;
+import org.jspecify.annotations.Nullable;
+
+/** Describes cuts and indexes in JSON. */
+@Internal
+public final class IndexJson {
+  static final int CUTS_VERSION = 1;
+
+  private static final JsonFactory JSON =
+      JsonFactory.builder().disable(StreamWriteFeature.AUTO_CLOSE_TARGET).build();
+
+  private interface Fields {
+    void write(JsonGenerator json) throws IOException;
+  }
+
+  private IndexJson() {}
+
+  /** Writes the cuts, with the hit counts of {@code index} if there is one. */
+  public static void writeCuts(HistogramCuts cuts, @Nullable BinnedIndex index, OutputStream out)
+      throws IOException {
+    writeObject(
+        out,
+        json -> {
+          json.writeNumberField("version", CUTS_VERSION);
+          writeMissing(json, cuts);
+          json.writeArrayFieldStart("features");
+          for (int f = 0; f < cuts.features().size(); f++) {
+            startFeature(json, cuts.feature(f));
+            json.writeArrayFieldStart("cuts");
+            for (Number cut : cuts.feature(f).values()) {
+              writeExact(json, cut);
+            }
+            json.writeEndArray();
+            if (index != null) {
+              json.writeFieldName("hitCounts");
+              json.writeArray(index.hitCounts(f), 0, cuts.feature(f).bins());
+              json.writeNumberField("missingCount", index.missingCount(f));
+            }
+            json.writeEndObject();
+          }
+          json.writeEndArray();
+        });
+  }
+
+  /** Writes an index's shape and its features' sizes. */
+  public static void writeOverview(BinnedIndex index, OutputStream out) throws IOException {
+    writeObject(
+        out,
+        json -> {
+          json.writeNumberField("rows", index.rows());
+          json.writeNumberField("features", index.features());
+          json.writeNumberField("bins", index.cuts().totalBins());
+          json.writeNumberField("entries", index.entries());
+          json.writeStringField("layout", index.layout().toString());
+          json.writeNumberField("bits", index.bits());
+          json.writeNumberField("indexBytes", index.indexBytes());
+          json.writeStringField("label", index.label().map(HostColumn::name).orElse(null));
+          json.writeStringField("weight", index.weight().map(HostColumn::name).orElse(null));
+          writeMissing(json, index.cuts());
+          json.writeArrayFieldStart("columns");
+          for (int f = 0; f < index.features(); f++) {
+            startFeature(json, index.cuts().feature(f));
+            json.writeNumberField("missingCount", index.missingCount(f));
+            json.writeEndObject();
+          }
+          json.writeEndArray();
+        });
+  }
+
+  /** Returns an array of each feature's name, type and number of bins. */
+  static String featureList(HistogramCuts cuts) throws IOException {
+    StringWriter text = new StringWriter();
+    try (JsonGenerator json = JSON.createGenerator(text)) {
+      json.writeStartArray();
+      for (FeatureCuts feature : cuts.features()) {
+        startFeature(json, feature);
+        json.writeEndObject();
+      }
+      json.writeEndArray();
+    }
+    return text.toString();
+  }
+
+  private static void writeObject(OutputStream out, Fields fields) throws IOException {
+    try (JsonGenerator json = JSON.createGenerator(out).useDefaultPrettyPrinter()) {
+      json.writeStartObject();
+      fields.write(json);
+      json.writeEndObject();
+      json.writeRaw('\n');
+    }
+  }
+
+  private static void startFeature(JsonGenerator json, FeatureCuts feature) throws IOException {
+    json.writeStartObject();
+    json.writeStringField("name", feature.name());
+    json.writeStringField("type", feature.type().toString());
+    json.writeNumberField("bins", feature.bins());
+  }
+
+  private static void writeMissing(JsonGenerator json, HistogramCuts cuts) throws IOException {
+    json.writeFieldName("missing");
+    if (cuts.missing().isPresent()) {
+      writeExact(json, cuts.missing().get());
+    } else {
+      json.writeNull();
+    }
+  }
+
+  /**
+   * Writes a float32 with the digits of its double, so that readers of either type get the same
+   * number. Jackson writes an infinity as a string.
+   */
+  private static void writeExact(JsonGenerator json, Number number) throws IOException {
+    if (number instanceof Float || number instanceof Double) {
+      json.writeNumber(number.doubleValue());
+    } else {
+      json.writeNumber(number.toString());
+    }
+  }
+}

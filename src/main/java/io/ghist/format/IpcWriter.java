@@ -1,0 +1,160 @@
+package io.ghist.format;
+
+import com.google.flatbuffers.FlatBufferBuilder;
+import io.ghist.data.ColumnType;
+import io.ghist.data.HostColumn;
+import io.ghist.support.Sizes;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.arrow.flatbuf.Block;
+import org.apache.arrow.flatbuf.Buffer;
+import org.apache.arrow.flatbuf.Endianness;
+import org.apache.arrow.flatbuf.Field;
+import org.apache.arrow.flatbuf.FieldNode;
+import org.apache.arrow.flatbuf.FixedSizeList;
+import org.apache.arrow.flatbuf.Footer;
+import org.apache.arrow.flatbuf.KeyValue;
+import org.apache.arrow.flatbuf.Message;
+import org.apache.arrow.flatbuf.MessageHeader;
+import org.apache.arrow.flatbuf.MetadataVersion;
+import org.apache.arrow.flatbuf.RecordBatch;
+import org.apache.arrow.flatbuf.Schema;
+import org.apache.arrow.flatbuf.Type;
+
+/**
+ * Writes an Arrow IPC file straight from memory segments. Unlike Arrow's own writer it needs no
+ * allocator and no JVM flag, and every byte that it writes is fixed by its input.
+ */
+final class IpcWriter {
+  /** A column of numbers, or if {@code listSize} is positive, of lists of that many. */
+  record Spec(String name, ColumnType type, int listSize) {}
+
+  private record Written(long start, int metadataBytes, long bodyBytes) {}
+
+  private static final int ALIGNMENT = 64;
+  private static final MemorySegment NOTHING = MemorySegment.ofArray(new byte[0]);
+
+  private final Sink out;
+  private final List<Spec> specs;
+  private final List<Map.Entry<String, String>> metadata;
+  private final List<Written> batches = new ArrayList<>();
+
+  /** Writes the start of the file. */
+  IpcWriter(Sink out, List<Spec> specs, List<Map.Entry<String, String>> metadata) throws IOException {
+    this.out = out;
+    this.specs = specs;
+    this.metadata = metadata;
+    out.write(IpcReader.MAGIC);
+    out.padTo(8);
+    FlatBufferBuilder builder = new FlatBufferBuilder();
+    writeMessage(builder, MessageHeader.Schema, schema(builder), 0);
+  }
+
+  /** Writes a batch from one chunk per column. That of a list column holds the elements. */
+  void writeBatch(long rows, List<HostColumn.Chunk> chunks) throws IOException {
+    List<long[]> nodes = new ArrayList<>();
+    List<MemorySegment> buffers = new ArrayList<>();
+    for (int i = 0; i < specs.size(); i++) {
+      HostColumn.Chunk chunk = chunks.get(i);
+      if (specs.get(i).listSize > 0) {
+        nodes.add(new long[] {rows, 0});
+        buffers.add(NOTHING);
+      }
+      MemorySegment validity = chunk.validity() == null ? NOTHING : chunk.validity();
+      nodes.add(new long[] {chunk.rows(), countNulls(validity)});
+      buffers.add(validity);
+      buffers.add(chunk.values());
+    }
+    FlatBufferBuilder builder = new FlatBufferBuilder();
+    RecordBatch.startNodesVector(builder, nodes.size());
+    nodes.reversed().forEach(node -> FieldNode.createFieldNode(builder, node[0], node[1]));
+    int nodeVector = builder.endVector();
+    long bodyBytes = buffers.stream().mapToLong(IpcWriter::paddedSize).sum();
+    RecordBatch.startBuffersVector(builder, buffers.size());
+    long at = bodyBytes;
+    for (MemorySegment buffer : buffers.reversed()) {
+      at -= paddedSize(buffer);
+      Buffer.createBuffer(builder, at, buffer.byteSize());
+    }
+    int header = RecordBatch.createRecordBatch(builder, rows, nodeVector, builder.endVector(), 0, 0);
+    long start = out.position();
+    writeMessage(builder, MessageHeader.RecordBatch, header, bodyBytes);
+    batches.add(new Written(start, (int) (out.position() - start), bodyBytes));
+    for (MemorySegment buffer : buffers) {
+      out.write(buffer);
+      out.padTo(ALIGNMENT);
+    }
+  }
+
+  /** Ends the batches, and returns the bytes that must end the file. Others may go in between. */
+  byte[] finish() throws IOException {
+    out.write(ints(IpcReader.CONTINUATION, 0));
+    FlatBufferBuilder builder = new FlatBufferBuilder();
+    int schema = schema(builder);
+    Footer.startDictionariesVector(builder, 0);
+    int dictionaries = builder.endVector();
+    Footer.startRecordBatchesVector(builder, batches.size());
+    for (Written batch : batches.reversed()) {
+      Block.createBlock(builder, batch.start, batch.metadataBytes, batch.bodyBytes);
+    }
+    builder.finish(Footer.createFooter(builder, MetadataVersion.V5, schema, dictionaries, builder.endVector(), 0));
+    byte[] footer = builder.sizedByteArray();
+    return ByteBuffer.allocate(footer.length + Integer.BYTES + IpcReader.MAGIC.length)
+        .put(footer)
+        .put(ints(footer.length))
+        .put(IpcReader.MAGIC)
+        .array();
+  }
+
+  private void writeMessage(FlatBufferBuilder builder, byte kind, int header, long bodyBytes) throws IOException {
+    builder.finish(Message.createMessage(builder, MetadataVersion.V5, kind, header, bodyBytes, 0));
+    byte[] message = builder.sizedByteArray();
+    long start = out.position() + 2 * Integer.BYTES;
+    out.write(ints(IpcReader.CONTINUATION, (int) (Sizes.align(start + message.length, ALIGNMENT) - start)));
+    out.write(message);
+    out.padTo(ALIGNMENT);
+  }
+
+  private int schema(FlatBufferBuilder builder) {
+    int[] fields = specs.stream().mapToInt(spec -> field(builder, spec)).toArray();
+    int[] pairs = new int[metadata.size()];
+    for (int i = 0; i < pairs.length; i++) {
+      int key = builder.createString(metadata.get(i).getKey());
+      pairs[i] = KeyValue.createKeyValue(builder, key, builder.createString(metadata.get(i).getValue()));
+    }
+    int fieldVector = Schema.createFieldsVector(builder, fields);
+    return Schema.createSchema(
+        builder, Endianness.Little, fieldVector, Schema.createCustomMetadataVector(builder, pairs), 0);
+  }
+
+  private static int field(FlatBufferBuilder builder, Spec spec) {
+    boolean list = spec.listSize > 0;
+    int[] children = list ? new int[] {field(builder, new Spec("item", spec.type, 0))} : new int[0];
+    int type = list ? FixedSizeList.createFixedSizeList(builder, spec.listSize) : IpcTypes.write(builder, spec.type);
+    byte kind = list ? Type.FixedSizeList : IpcTypes.kind(spec.type);
+    int name = builder.createString(spec.name);
+    return Field.createField(builder, name, true, kind, type, 0, Field.createChildrenVector(builder, children), 0);
+  }
+
+  /** Takes a bitmap of whole words whose bits past the last row are set. */
+  private static long countNulls(MemorySegment validity) {
+    long nulls = 0;
+    for (long at = 0; at < validity.byteSize(); at += Long.BYTES) {
+      nulls += Long.bitCount(~validity.get(ValueLayout.JAVA_LONG_UNALIGNED, at));
+    }
+    return nulls;
+  }
+
+  private static long paddedSize(MemorySegment buffer) {
+    return Sizes.align(buffer.byteSize(), ALIGNMENT);
+  }
+
+  private static byte[] ints(int... values) {
+    return MemorySegment.ofArray(values).toArray(ValueLayout.JAVA_BYTE);
+  }
+}

@@ -1,0 +1,5 @@
+/** Files in and out. */
+@NullMarked
+package io.ghist.format;
+
+import org.jspecify.annotations.NullMarked;

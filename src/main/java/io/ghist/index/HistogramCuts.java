@@ -1,0 +1,99 @@
+package io.ghist.index;
+
+import io.ghist.support.Internal;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The cuts of every feature, with the settings that decide what is missing. They apply to new data
+ * by column name. Immutable, and independent of the index that they came with.
+ */
+public final class HistogramCuts {
+  /** The most bins that a feature can have. */
+  public static final int MAX_BINS = 1 << 24;
+
+  private final List<FeatureCuts> features;
+  private final @Nullable Number missing;
+  private final Map<String, Integer> positions;
+  private final long[] cutPtrs;
+
+  /** Joins the cuts of features with distinct names. */
+  @Internal
+  public HistogramCuts(List<FeatureCuts> features, @Nullable Number missing) {
+    if (features.isEmpty()) {
+      throw new IllegalArgumentException("there are no features");
+    }
+    this.features = List.copyOf(features);
+    this.missing = missing;
+    positions = HashMap.newHashMap(features.size());
+    cutPtrs = new long[features.size() + 1];
+    for (int f = 0; f < features.size(); f++) {
+      FeatureCuts feature = features.get(f);
+      if (positions.put(feature.name(), f) != null) {
+        throw new IllegalArgumentException("feature '" + feature.name() + "' occurs twice");
+      }
+      cutPtrs[f + 1] = cutPtrs[f] + feature.bins();
+    }
+  }
+
+  /** Returns the features, in the order of the index's columns. */
+  public List<FeatureCuts> features() {
+    return features;
+  }
+
+  /** Returns the feature at a position. */
+  public FeatureCuts feature(int feature) {
+    return features.get(feature);
+  }
+
+  /** Returns the position of the feature with this name, or -1. */
+  public int indexOf(String name) {
+    return positions.getOrDefault(name, -1);
+  }
+
+  /** Returns the value that is missing besides null and NaN, if there is one. */
+  public Optional<Number> missing() {
+    return Optional.ofNullable(missing);
+  }
+
+  /** Returns the global bin of each feature's first bin, followed by the total number of bins. */
+  public long[] cutPtrs() {
+    return cutPtrs.clone();
+  }
+
+  /** Returns the global bin of a feature's local bin. */
+  public long globalBin(int feature, int bin) {
+    return cutPtrs[feature] + Objects.checkIndex(bin, feature(feature).bins());
+  }
+
+  /** Returns the number of bins of all features together. */
+  public long totalBins() {
+    return cutPtrs[features.size()];
+  }
+
+  /** Returns the most bins that any one feature has. */
+  public int mostBins() {
+    return features.stream().mapToInt(FeatureCuts::bins).max().orElseThrow();
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof HistogramCuts that
+        && features.equals(that.features)
+        && Objects.equals(missing, that.missing);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(features, missing);
+  }
+
+  @Override
+  public String toString() {
+    return "HistogramCuts[" + features.size() + " features, " + totalBins() + " bins]";
+  }
+}

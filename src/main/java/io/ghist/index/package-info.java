@@ -1,0 +1,5 @@
+/** What ghist produces: the cuts and the binned matrix. */
+@NullMarked
+package io.ghist.index;
+
+import org.jspecify.annotations.NullMarked;

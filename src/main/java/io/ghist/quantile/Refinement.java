@@ -1,0 +1,113 @@
+package io.ghist.quantile;
+
+import io.ghist.compute.Answer;
+import io.ghist.compute.Counts;
+import io.ghist.compute.Grid;
+import io.ghist.compute.KeyLists;
+import io.ghist.compute.Query;
+import io.ghist.compute.Tuning;
+import io.ghist.data.KeyRange;
+import java.util.List;
+
+/** One round's work on a feature: the probe that divides some nodes, and its answer's reading. */
+final class Refinement {
+  /** The most keys that one probe gathers by choice. */
+  static final int MAX_GATHERED = 1 << 25;
+
+  /** A node this small is always gathered, and a larger one gets at least this many buckets. */
+  private static final int FEW = 16;
+
+  private final List<Node> nodes;
+  private final Query.Probe probe;
+
+  /** Gathers the nodes if that is cheaper than another pass, and counts into them if not. */
+  Refinement(int feature, Grid grid, List<Node> nodes, Tuning tuning, int maxBins) {
+    this.nodes = nodes;
+    int count = nodes.size();
+    long rows = 0;
+    for (Node node : nodes) {
+      rows += node.rows();
+    }
+    long bucketBudget = Math.min(Math.max(tuning.buckets(), 8L * maxBins), MAX_GATHERED);
+    long cheap = Math.max(Math.max(tuning.gatherRows(), tuning.wholeRows()), 2 * bucketBudget);
+    boolean gatherAll = rows <= Math.min(cheap, MAX_GATHERED);
+    long[] low = new long[count];
+    long[] high = new long[count];
+    int[] shift = new int[count];
+    int[] offset = new int[count];
+    int buckets = 0;
+    int keys = 0;
+    for (int r = 0; r < count; r++) {
+      Node node = nodes.get(r);
+      low[r] = node.keys().low();
+      high[r] = node.keys().high();
+      if (gatherAll || node.rows() <= FEW) {
+        shift[r] = Query.Probe.GATHER;
+        offset[r] = keys;
+        keys = Math.addExact(keys, (int) node.rows());
+      } else {
+        double share = (double) node.rows() / rows * bucketBudget;
+        shift[r] = shiftFor(node.keys(), Math.max(FEW, (long) share));
+        offset[r] = buckets;
+        buckets = Math.addExact(buckets, (int) ((high[r] >> shift[r]) - (low[r] >> shift[r])) + 1);
+      }
+    }
+    probe = new Query.Probe(feature, grid, low, high, shift, offset, buckets, keys);
+  }
+
+  Query.Probe probe() {
+    return probe;
+  }
+
+  /**
+   * Gives the nodes their cells, in the answer's own arrays. Returns whether each has the weight
+   * that an earlier round found for it.
+   */
+  boolean accept(Answer answer) {
+    Counts counts = answer.counts();
+    KeyLists lists = answer.lists();
+    KeySort sorter = new KeySort(lists.keys(), lists.weights());
+    Division values = new Division.Values(lists.keys());
+    long[] valueWeights =
+        lists.weights().length > 0 ? lists.weights() : new long[lists.keys().length];
+    for (int r = 0; r < nodes.size(); r++) {
+      int from = probe.offset()[r];
+      int shift = probe.shift()[r];
+      if (shift == Query.Probe.GATHER) {
+        int to = from + Math.clamp(lists.sizes()[r], 0, (int) nodes.get(r).rows());
+        sorter.sort(from, to);
+        nodes.get(r).divide(values, valueWeights, from, mergeTies(lists, valueWeights, from, to));
+      } else {
+        int to = probe.bucket(r, probe.high()[r]) + 1;
+        nodes.get(r).divide(new Division.Strides(counts, from, shift), counts.masses(), from, to);
+      }
+      if (!nodes.get(r).addsUp()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Returns the least shift that leaves about {@code buckets} or fewer. */
+  private static int shiftFor(KeyRange keys, long buckets) {
+    int widthBits = 64 - Long.numberOfLeadingZeros(keys.high() - keys.low());
+    return Math.max(0, widthBits - (63 - Long.numberOfLeadingZeros(buckets)));
+  }
+
+  /** Keeps each sorted key once, with the weight of all its rows, and returns the new end. */
+  private static int mergeTies(KeyLists lists, long[] merged, int from, int to) {
+    long[] keys = lists.keys();
+    boolean weighted = lists.weights().length > 0;
+    int last = from - 1;
+    for (int i = from; i < to; i++) {
+      long weight = weighted ? lists.weights()[i] : 1;
+      if (i > from && keys[i] == keys[last]) {
+        merged[last] += weight;
+      } else {
+        keys[++last] = keys[i];
+        merged[last] = weight;
+      }
+    }
+    return last + 1;
+  }
+}

@@ -1,0 +1,144 @@
+package io.ghist.support;
+
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** One call's threads and progress. Interrupting the thread that made the job cancels it. */
+@Internal
+public final class Job {
+  /** Helper threads by their number, shared among jobs. Idle threads end by themselves. */
+  private static final Map<Integer, ForkJoinPool> POOLS = new ConcurrentHashMap<>();
+
+  /** Waking a parked thread takes about this long, so shorter waits spin. */
+  private static final long SPIN_NANOS = 50_000;
+
+  private final Thread owner = Thread.currentThread();
+  private final int threads;
+  private final ProgressListener listener;
+  private Phase phase = Phase.CUTS;
+  private long work;
+  private long done;
+
+  /** Starts a job on the calling thread and {@code threads - 1} helpers. */
+  public Job(int threads, ProgressListener listener) {
+    this.threads = threads;
+    this.listener = listener;
+  }
+
+  /** Starts a job on all cores that reports no progress. */
+  public static Job quiet() {
+    return new Job(Runtime.getRuntime().availableProcessors(), (_, _) -> {});
+  }
+
+  public int threads() {
+    return threads;
+  }
+
+  public ProgressListener listener() {
+    return listener;
+  }
+
+  /** Starts a phase that consists of {@code work} units. */
+  public synchronized void begin(Phase phase, long work) {
+    this.phase = phase;
+    this.work = work;
+    done = 0;
+    listener.progress(phase, 0);
+  }
+
+  /** Counts units of the current phase as done. */
+  public synchronized void advance(long units) {
+    done += units;
+    if (units > 0) {
+      listener.progress(phase, Math.min(1, (double) done / work));
+    }
+  }
+
+  /** Throws if the job's owner has been interrupted, whose interrupt status stays set. */
+  public void checkInterrupt() {
+    if (owner.isInterrupted()) {
+      throw new CancellationException("interrupted");
+    }
+  }
+
+  /**
+   * Runs {@code task} for 0 to {@code count - 1} in parallel. Calls may nest. Even on a failure it
+   * returns only when no task is running, so the caller may then free what the tasks use.
+   */
+  public void forEach(int count, IntConsumer task) {
+    Loop loop = new Loop(count, task);
+    for (int i = Math.min(count, threads); i > 1; i--) {
+      POOLS.computeIfAbsent(threads - 1, ForkJoinPool::new).execute(loop);
+    }
+    loop.run();
+    loop.await();
+  }
+
+  /** As {@link #forEach}, for tasks so short that it takes a batch to be worth waking a thread. */
+  public void forEachInBatches(int count, int batch, IntConsumer task) {
+    forEach(
+        Math.ceilDiv(count, batch),
+        index -> {
+          int from = index * batch;
+          for (int i = from; i < count && i - from < batch; i++) {
+            task.accept(i);
+          }
+        });
+  }
+
+  private final class Loop implements Runnable {
+    private final Thread waiter = Thread.currentThread();
+    private final int count;
+    private final IntConsumer task;
+    private final AtomicInteger next = new AtomicInteger();
+    private final AtomicInteger unfinished;
+    private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+
+    Loop(int count, IntConsumer task) {
+      this.count = count;
+      this.task = task;
+      unfinished = new AtomicInteger(count);
+    }
+
+    @Override
+    public void run() {
+      for (int i = next.getAndIncrement(); i < count; i = next.getAndIncrement()) {
+        try {
+          if (failure.get() == null) {
+            checkInterrupt();
+            task.accept(i);
+          }
+        } catch (Throwable e) {
+          failure.compareAndSet(null, e);
+        }
+        if (unfinished.decrementAndGet() == 0 && !waiter.equals(Thread.currentThread())) {
+          LockSupport.unpark(waiter);
+        }
+      }
+    }
+
+    void await() {
+      long start = System.nanoTime();
+      while (unfinished.get() > 0) {
+        if (System.nanoTime() - start < SPIN_NANOS) {
+          Thread.onSpinWait();
+        } else {
+          LockSupport.park(this);
+        }
+      }
+      switch (failure.get()) {
+        case null -> {}
+        case RuntimeException e -> throw e;
+        case Error e -> throw e;
+        case Throwable e -> throw new IllegalStateException(e);
+      }
+    }
+  }
+}
