@@ -1,0 +1,110 @@
+"""Times how long other libraries take to find cuts for an Arrow file and bin it.
+
+usage: peers.py FILE MAX_BINS PEER...
+
+Prints a line "PEER<tab>milliseconds" for each peer that is installed. Every peer gets the
+file's number columns in the layout that it reads fastest, converted before the clock starts.
+"""
+
+import statistics
+import sys
+import time
+from collections.abc import Callable
+
+import numpy as np
+import pyarrow as pa
+
+Build = Callable[[], object]
+
+MAX_RUNS = 8
+BUDGET_SECONDS = 5.0
+
+
+def read_numbers(path: str) -> pa.Table:
+    with pa.OSFile(path) as file:
+        is_file = file.read(6) == b"ARROW1"
+        file.seek(0)
+        table = (pa.ipc.open_file if is_file else pa.ipc.open_stream)(file).read_all()
+    numbers = [
+        position
+        for position, field in enumerate(table.schema)
+        if pa.types.is_integer(field.type) or pa.types.is_floating(field.type)
+    ]
+    # LightGBM refuses punctuation in names.
+    return table.select(numbers).rename_columns([f"f{n}" for n in numbers]).combine_chunks()
+
+
+def as_rows(table: pa.Table, dtype: type) -> np.ndarray:
+    columns = np.array([column.to_numpy() for column in table.columns], dtype=dtype)
+    return np.ascontiguousarray(columns.T)
+
+
+def xgboost_cpu(table: pa.Table, bins: int) -> Build:
+    import xgboost
+
+    return lambda: xgboost.QuantileDMatrix(table, max_bin=bins)
+
+
+def lightgbm_cpu(table: pa.Table, bins: int) -> Build:
+    import lightgbm
+
+    settings = {"max_bin": bins, "verbosity": -1}
+    return lambda: lightgbm.Dataset(table, params=settings).construct()
+
+
+def scikit_learn(table: pa.Table, bins: int) -> Build:
+    from sklearn.ensemble._hist_gradient_boosting.binning import _BinMapper
+
+    if bins > 255:
+        raise NotImplementedError("it has at most 255 bins")
+    rows = as_rows(table, np.float64)
+    return lambda: _BinMapper(n_bins=bins + 1).fit_transform(rows)
+
+
+def xgboost_cuda(table: pa.Table, bins: int, resident: bool) -> Build:
+    import cupy
+    import xgboost
+
+    rows = as_rows(table, np.float32)
+    source = cupy.asarray(rows) if resident else rows
+
+    def build() -> object:
+        # For an array that is on the GPU already, asarray copies nothing.
+        matrix = xgboost.QuantileDMatrix(cupy.asarray(source), max_bin=bins)
+        cupy.cuda.runtime.deviceSynchronize()
+        return matrix
+
+    return build
+
+
+PEERS: dict[str, Callable[[pa.Table, int], Build]] = {
+    "xgboost": xgboost_cpu,
+    "lightgbm": lightgbm_cpu,
+    "scikit-learn": scikit_learn,
+    "xgboost-cuda": lambda table, bins: xgboost_cuda(table, bins, resident=True),
+    "xgboost-cuda-host": lambda table, bins: xgboost_cuda(table, bins, resident=False),
+}
+
+
+def median_seconds(build: Build) -> float:
+    """Leaves out the first run, unless that alone took the whole budget."""
+    laps: list[float] = []
+    while len(laps) < MAX_RUNS and sum(laps) < BUDGET_SECONDS:
+        start = time.perf_counter()
+        result = build()
+        laps.append(time.perf_counter() - start)
+        del result
+    return statistics.median(laps[1:] if len(laps) > 1 else laps)
+
+
+def main(path: str, bins: str, *peers: str) -> None:
+    table = read_numbers(path)
+    for peer in peers:
+        try:
+            print(f"{peer}\t{1000 * median_seconds(PEERS[peer](table, int(bins)))}")
+        except (ImportError, NotImplementedError) as reason:
+            print(f"  {peer} is left out: {reason}", file=sys.stderr)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

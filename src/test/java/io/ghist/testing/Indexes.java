@@ -1,0 +1,37 @@
+package io.ghist.testing;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import io.ghist.index.GHistIndexMatrix;
+import java.util.List;
+import io.ghist.data.HostColumn;
+import java.nio.ByteBuffer;
+import java.nio.LongBuffer;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/** Looks into indexes. */
+public final class Indexes {
+  private Indexes() {}
+
+  /** Returns the raw bins of an index of one chunk. */
+  public static byte[] bytes(GHistIndexMatrix index) {
+    return index.chunks().getFirst().bins().toArray(JAVA_BYTE);
+  }
+
+  /** Returns everything that an index holds, in a form that compares by content. */
+  public static List<Object> contents(GHistIndexMatrix index) {
+    return List.of(
+        index.cuts(),
+        index.bits(),
+        index.chunks().stream().map(chunk -> ByteBuffer.wrap(chunk.bins().toArray(JAVA_BYTE))).toList(),
+        IntStream.range(0, index.features()).mapToObj(f -> LongBuffer.wrap(index.hitCounts(f))).toList(),
+        index.label().map(Indexes::contents),
+        index.weight().map(Indexes::contents));
+  }
+
+  private static List<Object> contents(HostColumn column) {
+    return List.of(
+        column.name(), column.type(), LongStream.range(0, column.rows()).mapToObj(column::getDouble).toList());
+  }
+}
