@@ -103,7 +103,7 @@ KERNEL void bin(global const uchar* data, global const Column* columns, uint fir
       }
       EACH_ITEM(i) {
         bool hit = present >> i & 1;
-        ((local BIN*)(tile + (row + i * LANES) * tile_words))[f] = hit ? bins[i] : UINT_MAX;
+        ((local BIN*)(tile + (row + i * LANES) * tile_words))[f] = hit ? bins[i] : (BIN)-1;
         if (hit && LOCAL_CUTS) {
           atomic_inc(near_hits + f * tree_size + bins[i]);
         } else if (hit) {

@@ -29,7 +29,8 @@ final class AutoDevice {
   static Backend choose(Features input, int threads) {
     // Even asking whether there is a GPU is slow, so that waits until one could win.
     boolean started =
-        OpenClDevices.areListed() && OpenClDevices.bestGpu().filter(OpenClDevice::isOpen).isPresent();
+        OpenClDevices.areListed()
+            && OpenClDevices.bestGpu().filter(OpenClDevice::isOpen).isPresent();
     int cores = Math.min(threads, Runtime.getRuntime().availableProcessors());
     if (!gpuWins(input.rows(), input.count(), input.rowBytes(), cores, started)) {
       return new CpuBackend();

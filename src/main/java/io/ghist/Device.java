@@ -90,7 +90,8 @@ public final class Device {
     if (name.equals(AUTO.name)) {
       return new OpenClBackend(home);
     }
-    if (chooser.choose(input, threads) instanceof OpenClBackend chosen && chosen.device().equals(home)) {
+    if (chooser.choose(input, threads) instanceof OpenClBackend chosen
+        && chosen.device().equals(home)) {
       return chosen;
     }
     throw new GHistException(

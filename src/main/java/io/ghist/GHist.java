@@ -39,7 +39,9 @@ import org.jspecify.annotations.Nullable;
  * and the weight, and those only if they are there.
  */
 public final class GHist {
-  /** The most bins per feature unless the builder says otherwise. It leaves a byte one code free. */
+  /**
+   * The most bins per feature unless the builder says otherwise. It leaves a byte one code free.
+   */
   public static final int DEFAULT_MAX_BINS = 255;
 
   private final Options options;
@@ -83,7 +85,8 @@ public final class GHist {
 
   /** As {@link #index(Table, HistogramCuts)}, leaving the bins on the OpenCL device. */
   public DeviceIndex indexOnDevice(Table table, HistogramCuts cuts) {
-    try (Pipeline pipeline = new Pipeline(table, options.onDevice(), Objects.requireNonNull(cuts))) {
+    try (Pipeline pipeline =
+        new Pipeline(table, options.onDevice(), Objects.requireNonNull(cuts))) {
       return pipeline.indexOnDevice(cuts);
     }
   }
@@ -235,7 +238,16 @@ public final class GHist {
     /** Returns a {@link GHist} with the settings so far. */
     public GHist build() {
       return new GHist(
-          new Options(maxBins, label, weight, List.copyOf(ignored), missing, bits, device, threads, listener));
+          new Options(
+              maxBins,
+              label,
+              weight,
+              List.copyOf(ignored),
+              missing,
+              bits,
+              device,
+              threads,
+              listener));
     }
 
     private static int inRange(String what, int value, int min, int max) {

@@ -17,6 +17,7 @@ record Options(
     ProgressListener listener) {
   /** Returns these settings for an index that stays on a device. */
   Options onDevice() {
-    return new Options(maxBins, label, weight, ignored, missing, bits, device.openClOnly(), threads, listener);
+    return new Options(
+        maxBins, label, weight, ignored, missing, bits, device.openClOnly(), threads, listener);
   }
 }

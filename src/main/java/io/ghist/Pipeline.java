@@ -26,8 +26,8 @@ import io.ghist.support.Phase;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
-import java.util.List;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -84,7 +84,8 @@ final class Pipeline implements AutoCloseable {
         (binning, arena) -> {
           DeviceBuffer bins = device.allocate(input.rows() * binning.rowBytes());
           try {
-            return new DeviceIndex(contents(cuts, binning, device.bin(binning, bins), arena), bins, arena);
+            return new DeviceIndex(
+                contents(cuts, binning, device.bin(binning, bins), arena), bins, arena);
           } catch (RuntimeException | Error e) {
             bins.close();
             throw e;
@@ -131,7 +132,8 @@ final class Pipeline implements AutoCloseable {
     return Math.max(needed, options.bits());
   }
 
-  private BinnedIndex.Contents contents(HistogramCuts cuts, Binning binning, long[][] hits, Arena arena) {
+  private BinnedIndex.Contents contents(
+      HistogramCuts cuts, Binning binning, long[][] hits, Arena arena) {
     for (int f = 0; f < hits.length; f++) {
       // Bins above all that the column's type can hold were left out of the search.
       if (hits[f].length < cuts.feature(f).bins()) {
@@ -139,7 +141,12 @@ final class Pipeline implements AutoCloseable {
       }
     }
     return new BinnedIndex.Contents(
-        cuts, input.rows(), binning.bits(), hits, keep(roles.label(), arena), keep(roles.weight(), arena));
+        cuts,
+        input.rows(),
+        binning.bits(),
+        hits,
+        keep(roles.label(), arena),
+        keep(roles.weight(), arena));
   }
 
   private @Nullable HostColumn keep(@Nullable Column column, Arena arena) {
@@ -149,8 +156,10 @@ final class Pipeline implements AutoCloseable {
   private List<Features.Feature> features() {
     List<Features.Feature> features = new ArrayList<>();
     for (Column column : roles.features()) {
-      ValueType type = saved == null ? column.type().valueType() : saved.feature(features.size()).type();
-      KeyRange keys = missing == null ? KeyRange.EMPTY : KeyConversion.equalTo(column.type(), type, missing);
+      ValueType type =
+          saved == null ? column.type().valueType() : saved.feature(features.size()).type();
+      KeyRange keys =
+          missing == null ? KeyRange.EMPTY : KeyConversion.equalTo(column.type(), type, missing);
       features.add(new Features.Feature(column, keys));
     }
     return features;

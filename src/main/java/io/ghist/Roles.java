@@ -1,6 +1,7 @@
 package io.ghist;
 
 import io.ghist.data.Column;
+import io.ghist.data.DeviceBuffer;
 import io.ghist.data.DeviceColumn;
 import io.ghist.data.Table;
 import io.ghist.index.FeatureCuts;
@@ -9,11 +10,10 @@ import io.ghist.support.GHistException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import io.ghist.data.DeviceBuffer;
 import java.util.LinkedHashMap;
-import java.util.Objects;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -76,7 +76,11 @@ final class Roles {
   private List<Column> remaining() {
     reserved.forEach(this::checkPresent);
     List<Column> columns =
-        table.names().filter(name -> !reserved.containsKey(name)).map(name -> require(name, "")).toList();
+        table
+            .names()
+            .filter(name -> !reserved.containsKey(name))
+            .map(name -> require(name, ""))
+            .toList();
     if (columns.isEmpty()) {
       throw failure("has no column left to be a feature");
     }
@@ -111,7 +115,9 @@ final class Roles {
       throw failure(
           "has the %s column '%s', where ghist needs integers or floats%s"
               .formatted(
-                  unreadable.get(name), name, use.isEmpty() ? "; leave it out with --ignore" : " " + use));
+                  unreadable.get(name),
+                  name,
+                  use.isEmpty() ? "; leave it out with --ignore" : " " + use));
     }
     return column;
   }
@@ -119,7 +125,11 @@ final class Roles {
   private void checkPresent(String name, String use) {
     if (!has(name)) {
       String listed =
-          table.names().limit(NAMES_LISTED).map(each -> "'" + each + "'").collect(Collectors.joining(", "));
+          table
+              .names()
+              .limit(NAMES_LISTED)
+              .map(each -> "'" + each + "'")
+              .collect(Collectors.joining(", "));
       long more = table.names().count() - NAMES_LISTED;
       throw failure(
           "has no column '%s' %s; its columns are %s%s"

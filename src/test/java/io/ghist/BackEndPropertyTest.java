@@ -27,7 +27,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every back end gives the reference's result. {@code -Dghist.seeds=N} tries more tables. */
 class BackEndPropertyTest {
-  private static final int[] ROWS = {1, 2, 7, 63, 64, 65, 257, 2047, 2049, 4097, 16385, 20000, 33333, 70001};
+  private static final int[] ROWS = {
+    1, 2, 7, 63, 64, 65, 257, 2047, 2049, 4097, 16385, 20000, 33333, 70001
+  };
   private static final int[] BINS = {2, 3, 4, 16, 64, 255, 255, 255, 256, 257, 1000};
 
   /** A random table, with whole weights in the column "w" unless they are null. */
@@ -35,10 +37,13 @@ class BackEndPropertyTest {
     static Case random(int seed, int rows) {
       SplittableRandom random = new SplittableRandom(seed);
       List<ColumnType> types =
-          Stream.of(ColumnType.values()).filter(type -> seed % 2 == 0 || !type.hasWideKeys()).toList();
+          Stream.of(ColumnType.values())
+              .filter(type -> seed % 2 == 0 || !type.hasWideKeys())
+              .toList();
       List<Column> columns = new ArrayList<>();
       for (int f = random.nextInt(1, rows < 5000 ? 80 : 10); f > 0; f--) {
-        ColumnType type = types.get(random.nextBoolean() ? types.size() - 1 : random.nextInt(types.size()));
+        ColumnType type =
+            types.get(random.nextBoolean() ? types.size() - 1 : random.nextInt(types.size()));
         Shape shape = Shape.values()[random.nextInt(Shape.values().length)];
         double nulls = new double[] {0, 0, 0, 0.001, 0.3, 0.3, 1}[random.nextInt(7)];
         columns.add(Columns.random(f + " " + type + " " + shape, type, shape, rows, nulls, random));
@@ -77,7 +82,8 @@ class BackEndPropertyTest {
     SplittableRandom random = new SplittableRandom(~seed);
     Case input = Case.random(seed, ROWS[random.nextInt(ROWS.length)]);
     GHist.Builder builder = input.configure(device.builder());
-    Table batched = Columns.inBatches(input.table, new int[] {3, 100, 1001, 8192}[random.nextInt(4)]);
+    Table batched =
+        Columns.inBatches(input.table, new int[] {3, 100, 1001, 8192}[random.nextInt(4)]);
     try (GHistIndexMatrix index = builder.threads(1).build().index(input.table);
         GHistIndexMatrix again = builder.threads(random.nextInt(2, 18)).build().index(batched);
         GHistIndexMatrix applied = builder.build().index(batched, index.cuts())) {
@@ -88,7 +94,14 @@ class BackEndPropertyTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"CPU, FLOAT32", "CPU, FLOAT64", "CPU, INT64", "OPENCL, FLOAT32", "OPENCL, FLOAT64", "OPENCL, INT64"})
+  @CsvSource({
+    "CPU, FLOAT32",
+    "CPU, FLOAT64",
+    "CPU, INT64",
+    "OPENCL, FLOAT32",
+    "OPENCL, FLOAT64",
+    "OPENCL, INT64"
+  })
   void everyShapeAtALengthThatTakesSeveralRounds(TestDevices device, ColumnType type) {
     SplittableRandom random = new SplittableRandom(1);
     Table table =
@@ -107,9 +120,11 @@ class BackEndPropertyTest {
   void oneLongWeightedColumnSharedAmongThreads(TestDevices device) {
     SplittableRandom random = new SplittableRandom(2);
     long[] weights = random.longs(1_200_000, 0, 1L << 30).toArray();
-    Column values = Columns.random("x", ColumnType.FLOAT64, Shape.CLUSTERS, weights.length, 0.1, random);
+    Column values =
+        Columns.random("x", ColumnType.FLOAT64, Shape.CLUSTERS, weights.length, 0.1, random);
     Case input = new Case(Table.of(values, Column.of("w", weights)), weights, Double.NaN, 255);
-    try (GHistIndexMatrix index = input.configure(device.builder()).threads(5).build().index(input.table)) {
+    try (GHistIndexMatrix index =
+        input.configure(device.builder()).threads(5).build().index(input.table)) {
       input.check(index);
     }
   }
@@ -137,10 +152,14 @@ class BackEndPropertyTest {
   void inputLargerThanADeviceBufferOrItsMemory(int seed) {
     OpenClDevice device = TestDevices.openCl();
     Case input = Case.random(seed, 50_001);
-    long bytes = input.table.columns().stream().mapToLong(column -> column.rows() * column.type().bytes()).sum();
+    long bytes =
+        input.table.columns().stream()
+            .mapToLong(column -> column.rows() * column.type().bytes())
+            .sum();
     for (long memory : new long[] {bytes * 5 / 2, bytes / 2}) {
       Device small = new Device("small", (_, _) -> new OpenClBackend(device, memory));
-      GHist ghist = input.configure(GHist.builder()).device(small).bits(seed % 2 == 0 ? 32 : 16).build();
+      GHist ghist =
+          input.configure(GHist.builder()).device(small).bits(seed % 2 == 0 ? 32 : 16).build();
       try (GHistIndexMatrix index = ghist.index(Columns.inBatches(input.table, 7001))) {
         input.check(index);
       }

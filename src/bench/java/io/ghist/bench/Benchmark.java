@@ -3,24 +3,20 @@ package io.ghist.bench;
 import io.ghist.GHist;
 import io.ghist.compute.opencl.OpenClDevice;
 import io.ghist.compute.opencl.OpenClDevices;
-import io.ghist.data.Column;
 import io.ghist.data.Table;
 import io.ghist.format.ArrowFiles;
 import io.ghist.format.ArrowVectors;
 import io.ghist.format.OpenTable;
-import io.ghist.index.GHistIndexMatrix;
 import io.ghist.support.GHistException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
@@ -73,7 +69,8 @@ public final class Benchmark implements Callable<Integer> {
   public Integer call() throws IOException, InterruptedException {
     gpu = noGpu ? null : OpenClDevices.bestGpu().orElse(null);
     int cores = Runtime.getRuntime().availableProcessors();
-    System.out.printf("%d cores, %s, %d bins%n%n", cores, gpu == null ? "no GPU" : gpu.name(), maxBins);
+    System.out.printf(
+        "%d cores, %s, %d bins%n%n", cores, gpu == null ? "no GPU" : gpu.name(), maxBins);
     for (String input : inputs) {
       Optional<Workload> workload =
           Stream.of(Workload.values()).filter(each -> each.toString().equals(input)).findAny();
@@ -106,10 +103,12 @@ public final class Benchmark implements Callable<Integer> {
     }
   }
 
-  private Map<String, Double> timePeers(VectorSchemaRoot batch) throws IOException, InterruptedException {
+  private Map<String, Double> timePeers(VectorSchemaRoot batch)
+      throws IOException, InterruptedException {
     Path file = Files.createTempFile("ghist-bench", ".arrow");
     try {
-      try (ArrowFileWriter writer = new ArrowFileWriter(batch, null, FileChannel.open(file, StandardOpenOption.WRITE))) {
+      try (ArrowFileWriter writer =
+          new ArrowFileWriter(batch, null, FileChannel.open(file, StandardOpenOption.WRITE))) {
         writer.writeBatch();
       }
       return Peers.time(file, gpu != null, maxBins);

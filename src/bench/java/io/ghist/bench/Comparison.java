@@ -21,14 +21,20 @@ import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
-/** Times each of ghist's paths on one table, checks what it built, and prints it beside its peer. */
+/**
+ * Times each of ghist's paths on one table, checks what it built, and prints it beside its peer.
+ */
 final class Comparison {
   private final Table table;
   private final Function<GHist, GHistIndexMatrix> build;
   private final GHist.Builder builder;
   private final Map<String, Double> peers;
 
-  Comparison(Table table, Function<GHist, GHistIndexMatrix> build, GHist.Builder builder, Map<String, Double> peers) {
+  Comparison(
+      Table table,
+      Function<GHist, GHistIndexMatrix> build,
+      GHist.Builder builder,
+      Map<String, Double> peers) {
     this.table = table;
     this.build = build;
     this.builder = builder;
@@ -43,24 +49,31 @@ final class Comparison {
       if (gpu != null) {
         runOn(gpu, expected);
       }
-      if (!Boolean.getBoolean("t.nocheck")) Reference.check(expected, table, null, Double.NaN, maxBins);
+      if (!Boolean.getBoolean("t.nocheck"))
+        Reference.check(expected, table, null, Double.NaN, maxBins);
     }
     print("  every path has the cuts, bins and hit counts of sort-and-search%n");
   }
 
   static void printHeading(String name, Table table) {
     print("%s: %,d x %,d", name, table.rows(), table.columns().size());
-    print("  %-20s %9s %9s %9s %9s %10s  %s", "ms", "total", "upload", "cuts", "bins", "first run", "ratio");
+    print(
+        "  %-20s %9s %9s %9s %9s %10s  %s",
+        "ms", "total", "upload", "cuts", "bins", "first run", "ratio");
   }
 
   private void runOn(OpenClDevice gpu, GHistIndexMatrix expected) {
     builder.device(Device.GPU);
-    report("ghist gpu, from host", Stopwatch.time(builder, build::apply), List.of(Peers.GPU_FROM_HOST));
+    report(
+        "ghist gpu, from host",
+        Stopwatch.time(builder, build::apply),
+        List.of(Peers.GPU_FROM_HOST));
     try (GHistIndexMatrix found = build.apply(builder.build())) {
       check(expected, found, i -> found.chunks().get(i).bins());
     }
     try (DeviceTable resident = gpu.upload(table)) {
-      Stopwatch.Timing timing = Stopwatch.time(builder, ghist -> ghist.indexOnDevice(resident.table()));
+      Stopwatch.Timing timing =
+          Stopwatch.time(builder, ghist -> ghist.indexOnDevice(resident.table()));
       report("ghist gpu, resident", timing, List.of(Peers.GPU_RESIDENT));
       try (DeviceIndex found = builder.build().indexOnDevice(resident.table());
           Arena arena = Arena.ofShared()) {
@@ -68,16 +81,23 @@ final class Comparison {
         found.bins().read(0, bins);
         long rowBytes = found.indexBytes() / found.rows();
         List<GHistIndexMatrix.Chunk> chunks = expected.chunks();
-        check(expected, found, i -> bins.asSlice(chunks.get(i).firstRow() * rowBytes, chunks.get(i).rows() * rowBytes));
+        check(
+            expected,
+            found,
+            i ->
+                bins.asSlice(chunks.get(i).firstRow() * rowBytes, chunks.get(i).rows() * rowBytes));
       }
     }
   }
 
-  private static void check(GHistIndexMatrix expected, BinnedIndex found, IntFunction<MemorySegment> chunks) {
+  private static void check(
+      GHistIndexMatrix expected, BinnedIndex found, IntFunction<MemorySegment> chunks) {
     boolean equal =
         expected.cuts().equals(found.cuts())
-            && IntStream.range(0, expected.features()).allMatch(f -> Arrays.equals(expected.hitCounts(f), found.hitCounts(f)))
-            && IntStream.range(0, expected.chunks().size()).allMatch(i -> expected.chunks().get(i).bins().mismatch(chunks.apply(i)) < 0);
+            && IntStream.range(0, expected.features())
+                .allMatch(f -> Arrays.equals(expected.hitCounts(f), found.hitCounts(f)))
+            && IntStream.range(0, expected.chunks().size())
+                .allMatch(i -> expected.chunks().get(i).bins().mismatch(chunks.apply(i)) < 0);
     if (!equal) {
       throw new AssertionError("the GPU's index is not the CPU's");
     }
@@ -89,7 +109,8 @@ final class Comparison {
         rivals.stream()
             .filter(peers::containsKey)
             .min(Comparator.comparing(peers::get))
-            .map(peer -> String.format(Locale.ROOT, "%.1fx %s", peers.get(peer) / lap.total(), peer))
+            .map(
+                peer -> String.format(Locale.ROOT, "%.1fx %s", peers.get(peer) / lap.total(), peer))
             .orElse("no peer");
     print(
         "  %-20s %9.2f %9.2f %9.2f %9.2f %10.0f  %s",

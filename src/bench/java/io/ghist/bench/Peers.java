@@ -22,15 +22,20 @@ final class Peers {
       throws IOException, InterruptedException {
     String python = Objects.requireNonNullElse(System.getenv("GHIST_PYTHON"), "python3");
     Path script = Path.of(System.getProperty("ghist.root", "."), "src/bench/python/peers.py");
-    List<String> command = new ArrayList<>(List.of(python, script.toString(), file.toString(), "" + maxBins));
+    List<String> command =
+        new ArrayList<>(List.of(python, script.toString(), file.toString(), "" + maxBins));
     command.addAll(CPU);
     if (withGpu) {
       command.addAll(List.of(GPU_FROM_HOST, GPU_RESIDENT));
     }
-    Process process = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+    Process process =
+        new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
     Map<String, Double> millis = new LinkedHashMap<>();
     try (BufferedReader lines = process.inputReader()) {
-      lines.lines().map(line -> line.split("\t", 2)).forEach(pair -> millis.put(pair[0], Double.valueOf(pair[1])));
+      lines
+          .lines()
+          .map(line -> line.split("\t", 2))
+          .forEach(pair -> millis.put(pair[0], Double.valueOf(pair[1])));
     }
     if (process.waitFor() != 0) {
       throw new IOException("the peers failed; --no-peers runs without them");

@@ -46,7 +46,9 @@ final class Stopwatch implements ProgressListener {
 
   private List<Lap> laps(GHist ghist, Function<GHist, BinnedIndex> build, double millis) {
     List<Lap> laps = new ArrayList<>();
-    for (double spent = 0; spent < millis || laps.size() < MIN_RUNS; spent += laps.getLast().total) {
+    for (double spent = 0;
+        spent < millis || laps.size() < MIN_RUNS;
+        spent += laps.getLast().total) {
       laps.add(lap(ghist, build));
     }
     return laps;

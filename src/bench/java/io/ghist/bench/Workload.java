@@ -29,7 +29,10 @@ enum Workload {
   VectorSchemaRoot generate(int divisor, BufferAllocator allocator) {
     int count = this == SMALL ? rows : Math.max(1, rows / divisor);
     List<FieldVector> vectors =
-        IntStream.range(0, columns).parallel().mapToObj(column -> generate(column, count, allocator)).toList();
+        IntStream.range(0, columns)
+            .parallel()
+            .mapToObj(column -> generate(column, count, allocator))
+            .toList();
     return new VectorSchemaRoot(vectors);
   }
 

@@ -17,8 +17,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -59,7 +59,10 @@ final class BuildCommand implements Runnable {
       description = "Where to save. Default: the first input's name with .ghist, in this folder.")
   @Nullable Path output;
 
-  @Option(names = "--max-bins", paramLabel = "N", description = "The most bins per feature, 2 to 16777216. Default: 255.")
+  @Option(
+      names = "--max-bins",
+      paramLabel = "N",
+      description = "The most bins per feature, 2 to 16777216. Default: 255.")
   @Nullable Integer maxBins;
 
   @Option(names = "--label", paramLabel = "COL", description = "The column to carry as the label.")
@@ -71,19 +74,34 @@ final class BuildCommand implements Runnable {
   @Option(names = "--ignore", paramLabel = "A,B", description = "Columns to leave out.")
   List<String> ignore = new ArrayList<>();
 
-  @Option(names = "--missing", paramLabel = "VALUE", description = "A number that is missing, like null and NaN.")
+  @Option(
+      names = "--missing",
+      paramLabel = "VALUE",
+      description = "A number that is missing, like null and NaN.")
   @Nullable String missing;
 
-  @Option(names = "--cuts", paramLabel = "INDEX_OR_JSON", description = "Apply these cuts, by column name.")
+  @Option(
+      names = "--cuts",
+      paramLabel = "INDEX_OR_JSON",
+      description = "Apply these cuts, by column name.")
   @Nullable Path cuts;
 
-  @Option(names = "--bits", paramLabel = "8|16|32", description = "The width of a bin. Default: the narrowest.")
+  @Option(
+      names = "--bits",
+      paramLabel = "8|16|32",
+      description = "The width of a bin. Default: the narrowest.")
   @Nullable Integer bits;
 
-  @Option(names = "--device", paramLabel = "auto|cpu|gpu|opencl[:N]", description = "Where to run. Default: auto.")
+  @Option(
+      names = "--device",
+      paramLabel = "auto|cpu|gpu|opencl[:N]",
+      description = "Where to run. Default: auto.")
   @Nullable String device;
 
-  @Option(names = "--threads", paramLabel = "N", description = "Host threads. Default: one per core.")
+  @Option(
+      names = "--threads",
+      paramLabel = "N",
+      description = "Host threads. Default: one per core.")
   @Nullable Integer threads;
 
   BuildCommand(PrintStream out, PrintStream err) {
@@ -96,7 +114,8 @@ final class BuildCommand implements Runnable {
     long start = System.nanoTime();
     ProgressLine progress = new ProgressLine(err);
     GHist.Builder builder = configure().listener(progress);
-    List<Path> files = inputs.stream().map(path -> path.toString().equals("-") ? STANDARD_INPUT : path).toList();
+    List<Path> files =
+        inputs.stream().map(path -> path.toString().equals("-") ? STANDARD_INPUT : path).toList();
     Path target = output != null ? output : defaultOutput(files.getFirst());
     Outputs.check(target, Stream.concat(files.stream(), Stream.ofNullable(cuts)).toList());
     HistogramCuts saved = cuts == null ? null : CutsFile.read(cuts);
@@ -112,7 +131,9 @@ final class BuildCommand implements Runnable {
       lines.add(List.of("size", size(index, input.table())));
       lines.add(List.of("device", progress.device()));
       double[] seconds = {(built - start) / 1e9, (System.nanoTime() - built) / 1e9};
-      lines.add(List.of("time", Terminal.format("%.3f s to build, %.3f s to save", seconds[0], seconds[1])));
+      lines.add(
+          List.of(
+              "time", Terminal.format("%.3f s to build, %.3f s to save", seconds[0], seconds[1])));
       lines.add(List.of("saved", target.toString()));
       Terminal.print(out, lines);
     }
@@ -120,20 +141,25 @@ final class BuildCommand implements Runnable {
 
   private GHist.Builder configure() {
     if (cuts != null && maxBins != null) {
-      throw new ParameterException(spec.commandLine(), "--max-bins cannot change the bins of --cuts");
+      throw new ParameterException(
+          spec.commandLine(), "--max-bins cannot change the bins of --cuts");
     }
     GHist.Builder builder = GHist.builder();
     set("--max-bins", maxBins, builder::maxBins);
     set("--label", label, builder::label);
     set("--weight", weight, builder::weight);
-    set("--missing", missing, text -> Optional.ofNullable(MissingValue.parse(text)).ifPresent(builder::missing));
+    set(
+        "--missing",
+        missing,
+        text -> Optional.ofNullable(MissingValue.parse(text)).ifPresent(builder::missing));
     set("--bits", bits, builder::bits);
     set("--device", device, text -> builder.device(Device.parse(text)));
     set("--threads", threads, builder::threads);
     return builder;
   }
 
-  private GHistIndexMatrix index(GHist.Builder builder, Table table, @Nullable HistogramCuts saved) {
+  private GHistIndexMatrix index(
+      GHist.Builder builder, Table table, @Nullable HistogramCuts saved) {
     set("--ignore", ignore, lists -> lists.forEach(list -> builder.ignore(names(list, table))));
     GHist ghist = builder.build();
     return saved == null ? ghist.index(table) : ghist.index(table, saved);
@@ -161,10 +187,12 @@ final class BuildCommand implements Runnable {
   }
 
   private static Path defaultOutput(Path input) {
-    return Path.of(String.valueOf(input.getFileName()).replaceFirst("(?<=.)\\.[^.]*$", "") + ".ghist");
+    return Path.of(
+        String.valueOf(input.getFileName()).replaceFirst("(?<=.)\\.[^.]*$", "") + ".ghist");
   }
 
-  private static void warnIfAbsent(ProgressLine progress, String role, @Nullable String name, boolean found) {
+  private static void warnIfAbsent(
+      ProgressLine progress, String role, @Nullable String name, boolean found) {
     if (name != null && !found) {
       progress.warning("the input has no column '" + name + "', so the index has no " + role);
     }
@@ -178,6 +206,8 @@ final class BuildCommand implements Runnable {
             .sum();
     return Terminal.format(
         "%s, %.0f%% of the features' %s",
-        Sizes.bytes(index.indexBytes()), 100.0 * index.indexBytes() / Math.max(1, inputBytes), Sizes.bytes(inputBytes));
+        Sizes.bytes(index.indexBytes()),
+        100.0 * index.indexBytes() / Math.max(1, inputBytes),
+        Sizes.bytes(inputBytes));
   }
 }

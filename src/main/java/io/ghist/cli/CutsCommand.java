@@ -22,7 +22,10 @@ final class CutsCommand extends IndexCommand {
   @Option(names = "--format", paramLabel = "json", description = "The format. Default: json.")
   Format format = Format.JSON;
 
-  @Option(names = {"-o", "--output"}, paramLabel = "FILE", description = "Save to a file instead.")
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FILE",
+      description = "Save to a file instead.")
   @Nullable Path output;
 
   CutsCommand(PrintStream out) {

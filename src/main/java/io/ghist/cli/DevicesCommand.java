@@ -20,7 +20,10 @@ final class DevicesCommand implements Runnable {
   @Override
   public void run() {
     List<List<String>> lines = new ArrayList<>();
-    lines.add(List.of("cpu", "Java, " + Terminal.count(Runtime.getRuntime().availableProcessors(), "thread")));
+    lines.add(
+        List.of(
+            "cpu",
+            "Java, " + Terminal.count(Runtime.getRuntime().availableProcessors(), "thread")));
     List<OpenClDevice> devices = OpenClDevices.all();
     for (int i = 0; i < devices.size(); i++) {
       OpenClDevice device = devices.get(i);

@@ -10,7 +10,8 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "export",
-    description = "Writes one column of bins per feature, null where missing, then the label and weight.")
+    description =
+        "Writes one column of bins per feature, null where missing, then the label and weight.")
 final class ExportCommand extends IndexCommand {
   @Option(
       names = {"-o", "--output"},
@@ -24,7 +25,8 @@ final class ExportCommand extends IndexCommand {
   void run(GHistIndexMatrix index) {
     Outputs.check(output, List.of(path));
     if (!output.toString().matches("(?is).*\\.(arrow|feather|ipc)")) {
-      throw new GHistException("export writes Arrow, so " + output + " must end in .arrow, .feather or .ipc");
+      throw new GHistException(
+          "export writes Arrow, so " + output + " must end in .arrow, .feather or .ipc");
     }
     ArrowExport.write(index, output);
   }

@@ -58,7 +58,9 @@ public final class Main implements CommandLine.IVersionProvider {
     }
     try {
       int status = command.execute(arguments);
-      return out.checkError() ? report(new GHistException("cannot write to standard output"), err) : status;
+      return out.checkError()
+          ? report(new GHistException("cannot write to standard output"), err)
+          : status;
     } catch (OutOfMemoryError | InternalError e) {
       return report(e, err);
     }
@@ -74,11 +76,15 @@ public final class Main implements CommandLine.IVersionProvider {
     String message =
         switch (failure) {
           case ParameterException e ->
-              e.getMessage() + "; see '" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'";
+              e.getMessage()
+                  + "; see '"
+                  + e.getCommandLine().getCommandSpec().qualifiedName()
+                  + " --help'";
           case GHistException _, CancellationException _ -> String.valueOf(failure.getMessage());
           case OutOfMemoryError _ -> "out of memory; allow Java more, as with GHIST_OPTS=-Xmx16g";
           // This is how the JVM reports a mapped page that is gone.
-          case InternalError _ -> "an input file shrank or became unreadable while it was being read";
+          case InternalError _ ->
+              "an input file shrank or became unreadable while it was being read";
           default -> "internal error, please report it: " + failure;
         };
     err.println("ghist: " + Terminal.printable(message));

@@ -21,7 +21,8 @@ final class Outputs {
     try {
       for (Path input : inputs) {
         if (Files.exists(output) && Files.exists(input) && Files.isSameFile(output, input)) {
-          throw new GHistException("the output " + output + " is also an input; name another file with -o");
+          throw new GHistException(
+              "the output " + output + " is also an input; name another file with -o");
         }
       }
     } catch (IOException e) {

@@ -1,8 +1,8 @@
 package io.ghist.cli;
 
 import io.ghist.index.BinnedIndex;
-import java.util.ArrayList;
 import java.io.PrintStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
@@ -10,7 +10,9 @@ import java.util.Locale;
 final class Terminal {
   private Terminal() {}
 
-  /** Escapes control characters, so that a column's name can neither break a line nor be a command. */
+  /**
+   * Escapes control characters, so that a column's name can neither break a line nor be a command.
+   */
   static String printable(String text) {
     StringBuilder safe = new StringBuilder();
     for (int i = 0; i < text.length(); i++) {
@@ -63,7 +65,10 @@ final class Terminal {
       for (int i = 0; i < widths.length; i++) {
         String cell = printable(row.get(i));
         text.append(cell);
-        text.append(i == widths.length - 1 ? System.lineSeparator() : " ".repeat(widths[i] - cell.length() + 2));
+        text.append(
+            i == widths.length - 1
+                ? System.lineSeparator()
+                : " ".repeat(widths[i] - cell.length() + 2));
       }
     }
     out.print(text);

@@ -65,7 +65,8 @@ public final class Grid {
   public int slotOf(long key) {
     int slot = 0;
     for (Piece piece : pieces) {
-      slot += (int) (Math.min(Math.max(key >> piece.shift, piece.floor), piece.ceiling) - piece.floor);
+      slot +=
+          (int) (Math.min(Math.max(key >> piece.shift, piece.floor), piece.ceiling) - piece.floor);
     }
     return slot;
   }

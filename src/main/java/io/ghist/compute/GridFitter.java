@@ -6,7 +6,9 @@ import java.util.List;
 
 /** Shapes a {@link Grid} to some keys. A poor fit costs time and changes no result. */
 final class GridFitter {
-  /** Every piece costs every entry a few instructions, so a split must save this many bits a key. */
+  /**
+   * Every piece costs every entry a few instructions, so a split must save this many bits a key.
+   */
   private static final double MIN_GAIN = 0.6;
 
   /** More keys than this would not improve the fit. */
@@ -39,7 +41,8 @@ final class GridFitter {
       Span span = spans.get(i);
       int shift = span.shift;
       long limit = i + 1 < spans.size() ? spans.get(i + 1).first() : domain.high();
-      // One step before the first key and one after the last keep all other keys out of their slots.
+      // One step before the first key and one after the last keep all other keys out of their
+      // slots.
       long floor = Math.max(span.first() >> shift, (lastStep >> shift) + 1) - 1;
       long last = span.last() >> shift;
       long ceiling = last < limit >> shift ? last + 1 : limit >> shift;

@@ -29,7 +29,8 @@ public record DeviceColumn(
   /** Checks that the column lies inside its buffer. */
   public DeviceColumn {
     long size = buffer.byteSize();
-    boolean valuesFit = rows >= 0 && valuesOffset >= 0 && rows <= (size - valuesOffset) / type.bytes();
+    boolean valuesFit =
+        rows >= 0 && valuesOffset >= 0 && rows <= (size - valuesOffset) / type.bytes();
     boolean validityFits =
         validityOffset == NO_NULLS
             || (validityOffset >= 0 && Math.ceilDiv(rows, 8) <= size - validityOffset);

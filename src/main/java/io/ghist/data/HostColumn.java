@@ -129,7 +129,8 @@ public final class HostColumn implements Column {
         (chunk, from, length, done) -> {
           MemorySegment validity = chunk.validity;
           for (long i = 0; validity != null && i < length; i += BITS_PER_READ) {
-            long nulls = ~bitsAt(validity, from + i) & ((1L << Math.min(BITS_PER_READ, length - i)) - 1);
+            long nulls =
+                ~bitsAt(validity, from + i) & ((1L << Math.min(BITS_PER_READ, length - i)) - 1);
             int word = (int) ((done + i) >>> 6);
             int bit = (int) ((done + i) & 63);
             words[word] &= ~(nulls << bit);

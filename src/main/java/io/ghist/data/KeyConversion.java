@@ -64,8 +64,7 @@ public final class KeyConversion {
       return type.key(firstDoubleRoundingTo(narrow));
     }
     long nearest = type.key(value);
-    boolean roundedDown =
-        !isFloat(value) && exact(type.value(nearest)).compareTo(exact(value)) < 0;
+    boolean roundedDown = !isFloat(value) && exact(type.value(nearest)).compareTo(exact(value)) < 0;
     return roundedDown ? nearest + 1 : nearest;
   }
 
@@ -74,8 +73,7 @@ public final class KeyConversion {
       return value;
     }
     // Rounding treats an infinity as the power of two after the largest float.
-    double middle =
-        (Math.max(Math.nextDown(value), -0x1p128) + Math.min(value, 0x1p128)) / 2;
+    double middle = (Math.max(Math.nextDown(value), -0x1p128) + Math.min(value, 0x1p128)) / 2;
     return (float) middle < value ? Math.nextUp(middle) : middle;
   }
 

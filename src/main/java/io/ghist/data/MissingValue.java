@@ -38,7 +38,8 @@ public final class MissingValue {
     try {
       exact = new BigDecimal(number);
     } catch (NumberFormatException e) {
-      throw new IllegalArgumentException("the missing value must be a number, not '" + text + "'", e);
+      throw new IllegalArgumentException(
+          "the missing value must be a number, not '" + text + "'", e);
     }
     double rounded = exact.doubleValue();
     if (rounded == 0) {

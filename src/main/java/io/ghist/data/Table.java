@@ -3,12 +3,12 @@ package io.ghist.data;
 import io.ghist.support.Internal;
 import io.ghist.support.Job;
 import java.lang.reflect.Array;
+import java.util.Arrays;
+import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import java.util.Arrays;
-import java.util.List;
 
 /**
  * Columns of equal length: the form that every dense input takes. A table is a view, so its memory
@@ -123,7 +123,8 @@ public final class Table {
   /** Returns the names of all columns, readable or not. */
   @Internal
   public Stream<String> names() {
-    return Stream.concat(columns.stream().map(Column::name), unreadable.stream().map(Unreadable::name));
+    return Stream.concat(
+        columns.stream().map(Column::name), unreadable.stream().map(Unreadable::name));
   }
 
   /** Returns what messages call this table, such as the path of its file. */

@@ -1,6 +1,5 @@
 package io.ghist.format;
 
-
 import io.ghist.data.ColumnType;
 import io.ghist.data.HostColumn;
 import io.ghist.index.GHistIndexMatrix;
@@ -36,7 +35,10 @@ public final class ArrowExport {
         .ifPresent(carried::add);
     ColumnType type = IpcTypes.integer(index.bits(), false);
     List<IpcWriter.Spec> specs = new ArrayList<>();
-    index.cuts().features().forEach(feature -> specs.add(new IpcWriter.Spec(feature.name(), type, 0)));
+    index
+        .cuts()
+        .features()
+        .forEach(feature -> specs.add(new IpcWriter.Spec(feature.name(), type, 0)));
     carried.forEach(column -> specs.add(new IpcWriter.Spec(column.name(), column.type(), 0)));
     IpcWriter arrow = new IpcWriter(out, specs, List.of());
     Job job = Job.quiet();

@@ -1,9 +1,8 @@
 package io.ghist.format;
 
-import io.ghist.data.Table;
 import io.ghist.data.Column;
 import io.ghist.data.HostColumn;
-import java.util.stream.Stream;
+import io.ghist.data.Table;
 import io.ghist.format.TableAssembler.Heading;
 import io.ghist.support.GHistException;
 import java.lang.foreign.Arena;
@@ -11,6 +10,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.arrow.flatbuf.Field;
 import org.apache.arrow.flatbuf.Schema;
 
@@ -60,7 +60,8 @@ public final class ArrowFiles {
     } catch (GHistException e) {
       throw e;
     } catch (RuntimeException e) {
-      throw new GHistException(file + " is damaged: its Arrow metadata does not fit its data; copy it again", e);
+      throw new GHistException(
+          file + " is damaged: its Arrow metadata does not fit its data; copy it again", e);
     }
   }
 
@@ -68,7 +69,9 @@ public final class ArrowFiles {
     List<Heading> headings = new ArrayList<>();
     for (int i = 0; i < schema.fieldsLength(); i++) {
       Field field = schema.fields(i);
-      headings.add(Heading.of(field.name(), IpcTypes.of(field), field.typeType(), field.dictionary() != null));
+      headings.add(
+          Heading.of(
+              field.name(), IpcTypes.of(field), field.typeType(), field.dictionary() != null));
     }
     return headings;
   }
@@ -91,16 +94,20 @@ public final class ArrowFiles {
     List<HostColumn> columns = new ArrayList<>();
     for (Column column : first.columns()) {
       List<HostColumn.Chunk> chunks = new ArrayList<>();
-      parts.forEach(part -> chunks.addAll(((HostColumn) part.columns().get(columns.size())).chunks()));
+      parts.forEach(
+          part -> chunks.addAll(((HostColumn) part.columns().get(columns.size())).chunks()));
       columns.add(new HostColumn(column.name(), column.type(), chunks));
     }
-    return new Table(first.source() + " (with " + (parts.size() - 1) + " more)", columns, first.unreadable());
+    return new Table(
+        first.source() + " (with " + (parts.size() - 1) + " more)", columns, first.unreadable());
   }
 
   private static List<String> describe(Table table) {
     return Stream.concat(
-            table.columns().stream().map(column -> column.type() + " column '" + column.name() + "'"),
-            table.unreadable().stream().map(column -> column.type() + " column '" + column.name() + "'"))
+            table.columns().stream()
+                .map(column -> column.type() + " column '" + column.name() + "'"),
+            table.unreadable().stream()
+                .map(column -> column.type() + " column '" + column.name() + "'"))
         .toList();
   }
 }

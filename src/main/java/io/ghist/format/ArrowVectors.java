@@ -65,15 +65,18 @@ public final class ArrowVectors {
   }
 
   private static TableAssembler assemblerFor(VectorSchemaRoot batch) {
-    return new TableAssembler(batch.getSchema().getFields().stream().map(ArrowVectors::heading).toList());
+    return new TableAssembler(
+        batch.getSchema().getFields().stream().map(ArrowVectors::heading).toList());
   }
 
   private static Heading heading(Field field) {
     boolean dictionary = field.getDictionary() != null;
     ColumnType type =
         switch (field.getType()) {
-          case ArrowType.Int integer -> IpcTypes.integer(integer.getBitWidth(), integer.getIsSigned());
-          case ArrowType.FloatingPoint floating -> IpcTypes.floating(floating.getPrecision().getFlatbufID());
+          case ArrowType.Int integer ->
+              IpcTypes.integer(integer.getBitWidth(), integer.getIsSigned());
+          case ArrowType.FloatingPoint floating ->
+              IpcTypes.floating(floating.getPrecision().getFlatbufID());
           default -> null;
         };
     byte kind = field.getType().getTypeID().getFlatbufID();

@@ -11,7 +11,10 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.util.concurrent.ThreadLocalRandom;
 
-/** Writes a file under a temporary name and renames it, so that it is the old one or a whole new one. */
+/**
+ * Writes a file under a temporary name and renames it, so that it is the old one or a whole new
+ * one.
+ */
 final class AtomicFile {
   /** Writes a file's bytes, and leaves the channel open. */
   interface Content {
@@ -40,7 +43,8 @@ final class AtomicFile {
   private static void writeAndRename(Path path, Content content) throws IOException {
     String unique = Long.toHexString(ThreadLocalRandom.current().nextLong());
     Path temporary = path.resolveSibling(".ghist-" + unique + ".tmp");
-    FileChannel out = FileChannel.open(temporary, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+    FileChannel out =
+        FileChannel.open(temporary, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
     try {
       try (out) {
         boolean replacing = Files.exists(path);

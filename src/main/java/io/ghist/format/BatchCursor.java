@@ -63,7 +63,13 @@ final class BatchCursor {
     return switch (field.typeType()) {
       case Type.Null, Type.RunEndEncoded -> 0;
       case Type.Struct_, Type.FixedSizeList -> 1;
-      case Type.Binary, Type.Utf8, Type.LargeBinary, Type.LargeUtf8, Type.ListView, Type.LargeListView -> 3;
+      case Type.Binary,
+          Type.Utf8,
+          Type.LargeBinary,
+          Type.LargeUtf8,
+          Type.ListView,
+          Type.LargeListView ->
+          3;
       case Type.BinaryView, Type.Utf8View -> {
         int index = checkIndex(view++, batch.header().variadicBufferCountsLength());
         yield 2 + Math.toIntExact(batch.header().variadicBufferCounts(index));

@@ -22,12 +22,14 @@ public final class CutsFile {
 
   /** Saves an index's cuts together with its hit counts. */
   public static void write(BinnedIndex index, Path path) {
-    AtomicFile.write(path, out -> IndexJson.writeCuts(index.cuts(), index, Channels.newOutputStream(out)));
+    AtomicFile.write(
+        path, out -> IndexJson.writeCuts(index.cuts(), index, Channels.newOutputStream(out)));
   }
 
   /** Loads the cuts of a JSON file or of a saved index. */
   public static HistogramCuts read(Path path) {
-    try (PushbackInputStream in = new PushbackInputStream(Files.newInputStream(path), IpcReader.MAGIC.length)) {
+    try (PushbackInputStream in =
+        new PushbackInputStream(Files.newInputStream(path), IpcReader.MAGIC.length)) {
       byte[] start = in.readNBytes(IpcReader.MAGIC.length);
       if (!Arrays.equals(start, IpcReader.MAGIC)) {
         in.unread(start);

@@ -31,17 +31,20 @@ final class CutsParser {
       } catch (JsonProcessingException e) {
         throw new GHistException(
             "%s is neither a ghist index nor whole JSON: it goes wrong at line %d, column %d"
-                .formatted(path, json.currentLocation().getLineNr(), json.currentLocation().getColumnNr()),
+                .formatted(
+                    path, json.currentLocation().getLineNr(), json.currentLocation().getColumnNr()),
             e);
       } catch (IllegalArgumentException e) {
         throw new GHistException(
-            "%s, line %d: %s".formatted(path, json.currentLocation().getLineNr(), e.getMessage()), e);
+            "%s, line %d: %s".formatted(path, json.currentLocation().getLineNr(), e.getMessage()),
+            e);
       }
     }
   }
 
   private HistogramCuts document() throws IOException {
-    require(json.nextToken() == JsonToken.START_OBJECT, "cuts are a JSON object, as ghist cuts writes");
+    require(
+        json.nextToken() == JsonToken.START_OBJECT, "cuts are a JSON object, as ghist cuts writes");
     List<FeatureCuts> features = new ArrayList<>();
     Number missing = null;
     while (json.nextToken() == JsonToken.FIELD_NAME) {
@@ -52,9 +55,12 @@ final class CutsParser {
                 json.getText().equals(Integer.toString(IndexJson.CUTS_VERSION)),
                 "the cuts have format version %s, and this ghist reads version %d; upgrade ghist"
                     .formatted(json.getText(), IndexJson.CUTS_VERSION));
-        case "missing" -> missing = value == JsonToken.VALUE_NULL ? null : MissingValue.parse(json.getText());
+        case "missing" ->
+            missing = value == JsonToken.VALUE_NULL ? null : MissingValue.parse(json.getText());
         case "features" -> {
-          require(value == JsonToken.START_ARRAY, "\"features\" must be an array, as ghist cuts writes");
+          require(
+              value == JsonToken.START_ARRAY,
+              "\"features\" must be an array, as ghist cuts writes");
           while (json.nextToken() != JsonToken.END_ARRAY) {
             features.add(feature());
           }

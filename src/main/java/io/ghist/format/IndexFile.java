@@ -14,8 +14,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
 import java.util.concurrent.CancellationException;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,7 +71,8 @@ public final class IndexFile {
     } catch (GHistException | CancellationException e) {
       throw e;
     } catch (RuntimeException e) {
-      throw new GHistException(path + " is damaged: its parts do not fit together; build it again", e);
+      throw new GHistException(
+          path + " is damaged: its parts do not fit together; build it again", e);
     }
   }
 
@@ -92,7 +93,9 @@ public final class IndexFile {
         List<HostColumn.Chunk> columns = new ArrayList<>();
         columns.add(new HostColumn.Chunk(chunk.rows() * index.features(), chunk.bins(), null));
         Stream.concat(index.label().stream(), index.weight().stream())
-            .forEach(column -> columns.addAll(column.copy(chunk.firstRow(), chunk.rows(), copies).chunks()));
+            .forEach(
+                column ->
+                    columns.addAll(column.copy(chunk.firstRow(), chunk.rows(), copies).chunks()));
         arrow.writeBatch(chunk.rows(), columns);
       }
     }
@@ -103,7 +106,8 @@ public final class IndexFile {
   }
 
   /** Returns the column that follows the bins and {@code position} others, if it has a name. */
-  private static @Nullable HostColumn carried(IpcReader arrow, @Nullable String name, int position) {
+  private static @Nullable HostColumn carried(
+      IpcReader arrow, @Nullable String name, int position) {
     if (name == null) {
       return null;
     }

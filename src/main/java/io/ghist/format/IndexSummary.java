@@ -10,6 +10,7 @@ import io.ghist.data.ValueType;
 import io.ghist.index.FeatureCuts;
 import io.ghist.index.GHistIndexMatrix;
 import io.ghist.index.HistogramCuts;
+import io.ghist.index.Layout;
 import io.ghist.support.Sizes;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -18,7 +19,6 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import io.ghist.index.Layout;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +33,12 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 record IndexSummary(
-    long rows, int bits, HistogramCuts cuts, long[][] hitCounts, @Nullable String label, @Nullable String weight) {
+    long rows,
+    int bits,
+    HistogramCuts cuts,
+    long[][] hitCounts,
+    @Nullable String label,
+    @Nullable String weight) {
 
   static void write(GHistIndexMatrix index, Sink sink) throws IOException {
     Writer out = new Writer(sink);
@@ -74,7 +79,8 @@ record IndexSummary(
       features.add(new FeatureCuts(name, type, in.numbers(bins - 1)));
       hits.add(in.numbers(bins));
     }
-    HistogramCuts cuts = new HistogramCuts(features, missing == null ? null : MissingValue.parse(missing));
+    HistogramCuts cuts =
+        new HistogramCuts(features, missing == null ? null : MissingValue.parse(missing));
     return new IndexSummary(rows, bits, cuts, hits.toArray(long[][]::new), label, weight);
   }
 

@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.util.Objects.requireNonNull;
 
+import io.ghist.data.HostColumn;
 import io.ghist.support.GHistException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -11,10 +12,9 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import io.ghist.data.HostColumn;
-import org.apache.arrow.flatbuf.FieldNode;
 import org.apache.arrow.flatbuf.Buffer;
 import org.apache.arrow.flatbuf.Endianness;
+import org.apache.arrow.flatbuf.FieldNode;
 import org.apache.arrow.flatbuf.Footer;
 import org.apache.arrow.flatbuf.Message;
 import org.apache.arrow.flatbuf.MessageHeader;
@@ -60,7 +60,8 @@ final class IpcReader {
     this.source = source;
     schema = hasMagicAt(bytes, 0) ? readFile() : readStream();
     if (schema.endianness() != Endianness.Little) {
-      throw new GHistException(source + " is big-endian Arrow; save it again on a little-endian machine");
+      throw new GHistException(
+          source + " is big-endian Arrow; save it again on a little-endian machine");
     }
   }
 
@@ -145,14 +146,16 @@ final class IpcReader {
     checkReaches(bodyAt);
     Message message = Message.getRootAsMessage(copy(bodyAt - length, length));
     checkReaches(bodyAt + message.bodyLength());
-    return new Framed(message, bytes.asSlice(bodyAt, message.bodyLength()), bodyAt + message.bodyLength());
+    return new Framed(
+        message, bytes.asSlice(bodyAt, message.bodyLength()), bodyAt + message.bodyLength());
   }
 
   private void add(Framed framed) {
     RecordBatch header = (RecordBatch) requireNonNull(framed.message.header(new RecordBatch()));
     if (header.compression() != null) {
       throw new GHistException(
-          source + " is compressed; save it without, as with to_feather(compression='uncompressed')");
+          source
+              + " is compressed; save it without, as with to_feather(compression='uncompressed')");
     }
     batches.add(new Batch(header, framed.message.version(), framed.body));
   }

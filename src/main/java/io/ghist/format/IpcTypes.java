@@ -25,7 +25,8 @@ final class IpcTypes {
       return integer(type.bitWidth(), type.isSigned());
     }
     if (field.typeType() == Type.FloatingPoint) {
-      return floating(((FloatingPoint) requireNonNull(field.type(new FloatingPoint()))).precision());
+      return floating(
+          ((FloatingPoint) requireNonNull(field.type(new FloatingPoint()))).precision());
     }
     return null;
   }

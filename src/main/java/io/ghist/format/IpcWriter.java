@@ -45,7 +45,8 @@ final class IpcWriter {
   private final List<Written> batches = new ArrayList<>();
 
   /** Writes the start of the file. */
-  IpcWriter(Sink out, List<Spec> specs, List<Map.Entry<String, String>> metadata) throws IOException {
+  IpcWriter(Sink out, List<Spec> specs, List<Map.Entry<String, String>> metadata)
+      throws IOException {
     this.out = out;
     this.specs = specs;
     this.metadata = metadata;
@@ -81,7 +82,8 @@ final class IpcWriter {
       at -= paddedSize(buffer);
       Buffer.createBuffer(builder, at, buffer.byteSize());
     }
-    int header = RecordBatch.createRecordBatch(builder, rows, nodeVector, builder.endVector(), 0, 0);
+    int header =
+        RecordBatch.createRecordBatch(builder, rows, nodeVector, builder.endVector(), 0, 0);
     long start = out.position();
     writeMessage(builder, MessageHeader.RecordBatch, header, bodyBytes);
     batches.add(new Written(start, (int) (out.position() - start), bodyBytes));
@@ -102,7 +104,9 @@ final class IpcWriter {
     for (Written batch : batches.reversed()) {
       Block.createBlock(builder, batch.start, batch.metadataBytes, batch.bodyBytes);
     }
-    builder.finish(Footer.createFooter(builder, MetadataVersion.V5, schema, dictionaries, builder.endVector(), 0));
+    builder.finish(
+        Footer.createFooter(
+            builder, MetadataVersion.V5, schema, dictionaries, builder.endVector(), 0));
     byte[] footer = builder.sizedByteArray();
     return ByteBuffer.allocate(footer.length + Integer.BYTES + IpcReader.MAGIC.length)
         .put(footer)
@@ -111,11 +115,15 @@ final class IpcWriter {
         .array();
   }
 
-  private void writeMessage(FlatBufferBuilder builder, byte kind, int header, long bodyBytes) throws IOException {
+  private void writeMessage(FlatBufferBuilder builder, byte kind, int header, long bodyBytes)
+      throws IOException {
     builder.finish(Message.createMessage(builder, MetadataVersion.V5, kind, header, bodyBytes, 0));
     byte[] message = builder.sizedByteArray();
     long start = out.position() + 2 * Integer.BYTES;
-    out.write(ints(IpcReader.CONTINUATION, (int) (Sizes.align(start + message.length, ALIGNMENT) - start)));
+    out.write(
+        ints(
+            IpcReader.CONTINUATION,
+            (int) (Sizes.align(start + message.length, ALIGNMENT) - start)));
     out.write(message);
     out.padTo(ALIGNMENT);
   }
@@ -125,20 +133,29 @@ final class IpcWriter {
     int[] pairs = new int[metadata.size()];
     for (int i = 0; i < pairs.length; i++) {
       int key = builder.createString(metadata.get(i).getKey());
-      pairs[i] = KeyValue.createKeyValue(builder, key, builder.createString(metadata.get(i).getValue()));
+      pairs[i] =
+          KeyValue.createKeyValue(builder, key, builder.createString(metadata.get(i).getValue()));
     }
     int fieldVector = Schema.createFieldsVector(builder, fields);
     return Schema.createSchema(
-        builder, Endianness.Little, fieldVector, Schema.createCustomMetadataVector(builder, pairs), 0);
+        builder,
+        Endianness.Little,
+        fieldVector,
+        Schema.createCustomMetadataVector(builder, pairs),
+        0);
   }
 
   private static int field(FlatBufferBuilder builder, Spec spec) {
     boolean list = spec.listSize > 0;
     int[] children = list ? new int[] {field(builder, new Spec("item", spec.type, 0))} : new int[0];
-    int type = list ? FixedSizeList.createFixedSizeList(builder, spec.listSize) : IpcTypes.write(builder, spec.type);
+    int type =
+        list
+            ? FixedSizeList.createFixedSizeList(builder, spec.listSize)
+            : IpcTypes.write(builder, spec.type);
     byte kind = list ? Type.FixedSizeList : IpcTypes.kind(spec.type);
     int name = builder.createString(spec.name);
-    return Field.createField(builder, name, true, kind, type, 0, Field.createChildrenVector(builder, children), 0);
+    return Field.createField(
+        builder, name, true, kind, type, 0, Field.createChildrenVector(builder, children), 0);
   }
 
   /** Takes a bitmap of whole words whose bits past the last row are set. */

@@ -28,7 +28,8 @@ final class Recount {
       index.readColumn(feature, row, count, bins);
       for (int i = 0; i < count; i++) {
         if (bins[i] < GHistIndexMatrix.MISSING || bins[i] >= stored.length) {
-          return "feature '%s' has bin %d of %d in row %d".formatted(name, bins[i], stored.length, row + i);
+          return "feature '%s' has bin %d of %d in row %d"
+              .formatted(name, bins[i], stored.length, row + i);
         }
         counted[bins[i] + 1]++;
       }

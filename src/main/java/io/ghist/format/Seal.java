@@ -34,7 +34,9 @@ final class Seal {
   static final int VERSION = 1;
 
   private static final long MAGIC =
-      ByteBuffer.wrap("GHISTIDX".getBytes(StandardCharsets.US_ASCII)).order(ByteOrder.LITTLE_ENDIAN).getLong();
+      ByteBuffer.wrap("GHISTIDX".getBytes(StandardCharsets.US_ASCII))
+          .order(ByteOrder.LITTLE_ENDIAN)
+          .getLong();
   private static final int BYTES = 32;
 
   private Seal() {}
@@ -44,7 +46,8 @@ final class Seal {
     out.padTo(8);
     List<Integer> checksums = out.checksums();
     int sealAt = (int) Sizes.align((long) checksums.size() * Integer.BYTES, 8);
-    ByteBuffer tail = ByteBuffer.allocate(sealAt + BYTES + footer.length).order(ByteOrder.LITTLE_ENDIAN);
+    ByteBuffer tail =
+        ByteBuffer.allocate(sealAt + BYTES + footer.length).order(ByteOrder.LITTLE_ENDIAN);
     checksums.forEach(tail::putInt);
     tail.position(sealAt + Integer.BYTES);
     tail.putInt(VERSION).putLong(summaryAt).putLong(out.position()).putLong(MAGIC).put(footer);
@@ -100,7 +103,9 @@ final class Seal {
   private static void compare(Path path, long start, long end, int stored, int found) {
     if (stored != found) {
       throw damaged(
-          path, "bytes %d to %d have the checksum %08x, not %08x".formatted(start, end - 1, found, stored));
+          path,
+          "bytes %d to %d have the checksum %08x, not %08x"
+              .formatted(start, end - 1, found, stored));
     }
   }
 

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 final class TableAssembler {
   /** A column of a schema. One whose type is null cannot be read, and is only described. */
   record Heading(String name, @Nullable ColumnType type, String description) {
-    static Heading of(@Nullable String name, @Nullable ColumnType type, byte kind, boolean dictionary) {
+    static Heading of(
+        @Nullable String name, @Nullable ColumnType type, byte kind, boolean dictionary) {
       String description = type != null ? type.toString() : IpcTypes.describe(kind, dictionary);
       return new Heading(name == null ? "" : name, type, description);
     }

@@ -106,7 +106,14 @@ public abstract sealed class BinnedIndex implements AutoCloseable
 
   @Override
   public final String toString() {
-    return getClass().getSimpleName() + "[" + rows() + " x " + features() + ", " + bits() + " bits]";
+    return getClass().getSimpleName()
+        + "["
+        + rows()
+        + " x "
+        + features()
+        + ", "
+        + bits()
+        + " bits]";
   }
 
   final void checkOpen() {

@@ -2,12 +2,12 @@ package io.ghist.index;
 
 import io.ghist.data.ColumnType;
 import io.ghist.data.KeyConversion;
+import io.ghist.data.KeyRange;
 import io.ghist.data.ValueType;
 import io.ghist.support.Internal;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import io.ghist.data.KeyRange;
 import org.jspecify.annotations.Nullable;
 
 /**

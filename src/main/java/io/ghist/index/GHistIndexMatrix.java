@@ -23,8 +23,8 @@ public final class GHistIndexMatrix extends BinnedIndex {
    *
    * @param firstRow the first row
    * @param rows the number of rows
-   * @param bins their local bins, row by row: unsigned, little-endian and read-only. All bits set means
-   *     missing, unless the feature has so many bins that this is its last.
+   * @param bins their local bins, row by row: unsigned, little-endian and read-only. All bits set
+   *     means missing, unless the feature has so many bins that this is its last.
    */
   public record Chunk(long firstRow, long rows, MemorySegment bins) {}
 

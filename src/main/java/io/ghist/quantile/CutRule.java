@@ -3,8 +3,8 @@ package io.ghist.quantile;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.LongFunction;
 import java.util.PriorityQueue;
+import java.util.function.LongFunction;
 
 /**
  * The cut rule, which docs/cuts.md states in words and proves the bound of.
@@ -128,7 +128,8 @@ final class CutRule {
       for (int k = 1; k < run.bins; k++) {
         rank.next();
         Cell cell = values.at(rank.floor);
-        long cut = !cell.single() ? rank.floor : rank.isPastMiddleOf(cell) ? cell.end() : cell.start();
+        long cut =
+            !cell.single() ? rank.floor : rank.isPastMiddleOf(cell) ? cell.end() : cell.start();
         if (previous < cut && cut < run.end) {
           bins.add(cut < cell.end() ? cell : values.at(cut));
           previous = cut;

@@ -71,7 +71,8 @@ final class FeatureSearch {
       }
       case Query.Probe _ -> {
         if (!requireNonNull(refinement).accept(answer)) {
-          throw new GHistException("column '" + column.name() + "' changed while it was being read");
+          throw new GHistException(
+              "column '" + column.name() + "' changed while it was being read");
         }
         applyRule();
       }

@@ -37,7 +37,8 @@ final class Packing {
     BitSet first = new BitSet();
     PriorityQueue<Bin> heaviest =
         new PriorityQueue<>(
-            (a, b) -> weight(a) != weight(b) ? Long.compare(weight(b), weight(a)) : a.from - b.from);
+            (a, b) ->
+                weight(a) != weight(b) ? Long.compare(weight(b), weight(a)) : a.from - b.from);
     for (int from = 0; from < atoms.size(); from = fill(from, capacity)) {
       open(new Bin(from, fill(from, capacity)), first, heaviest);
     }

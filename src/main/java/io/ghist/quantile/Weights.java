@@ -58,7 +58,8 @@ public final class Weights {
    */
   public @Nullable HostColumn toFixedPoint(Arena arena) {
     if (summary.positive == 0) {
-      throw new GHistException(where + " is 0 in every row, which leaves nothing to take cuts from");
+      throw new GHistException(
+          where + " is 0 in every row, which leaves nothing to take cuts from");
     }
     if (summary.min == summary.max) {
       return null;
@@ -66,7 +67,9 @@ public final class Weights {
     int rowBits = 64 - Long.numberOfLeadingZeros(summary.positive);
     // Scaling up first gives a denormal its true exponent.
     int exponent =
-        summary.max < 1 ? Math.getExponent(summary.max * 0x1p64) - 64 : Math.getExponent(summary.max);
+        summary.max < 1
+            ? Math.getExponent(summary.max * 0x1p64) - 64
+            : Math.getExponent(summary.max);
     int scale = TOTAL_BITS - rowBits - (exponent + 1);
     MemorySegment units = NativeMemory.allocate(arena, column.rows() * Long.BYTES);
     job.forEach(

@@ -21,7 +21,12 @@ public final class Columns {
 
   /** Integers saturate at 64 bits and wrap below that. Nulls keep a value underneath. */
   public static HostColumn random(
-      String name, ColumnType type, Shape shape, int rows, double nullShare, RandomGenerator random) {
+      String name,
+      ColumnType type,
+      Shape shape,
+      int rows,
+      double nullShare,
+      RandomGenerator random) {
     MemorySegment values = MemorySegment.ofArray(new long[rows]);
     byte[] validity = new byte[Math.ceilDiv(rows, 8)];
     for (int row = 0; row < rows; row++) {
@@ -45,7 +50,8 @@ public final class Columns {
 
   /** Returns the same table in batches. Its columns must have one chunk each. */
   public static Table inBatches(Table table, int batchRows) {
-    return Table.of(table.columns().stream().map(column -> inBatches((HostColumn) column, batchRows)).toList());
+    return Table.of(
+        table.columns().stream().map(column -> inBatches((HostColumn) column, batchRows)).toList());
   }
 
   private static HostColumn inBatches(HostColumn column, int batchRows) {
@@ -62,7 +68,8 @@ public final class Columns {
         anyNull |= bit == 0;
       }
       MemorySegment values = whole.values().asSlice(from * size, (long) rows * size);
-      chunks.add(new HostColumn.Chunk(rows, values, anyNull ? MemorySegment.ofArray(validity) : null));
+      chunks.add(
+          new HostColumn.Chunk(rows, values, anyNull ? MemorySegment.ofArray(validity) : null));
     }
     return new HostColumn(column.name(), column.type(), chunks);
   }

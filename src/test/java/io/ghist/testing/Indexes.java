@@ -2,11 +2,11 @@ package io.ghist.testing;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
-import io.ghist.index.GHistIndexMatrix;
-import java.util.List;
 import io.ghist.data.HostColumn;
+import io.ghist.index.GHistIndexMatrix;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
+import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
@@ -24,14 +24,20 @@ public final class Indexes {
     return List.of(
         index.cuts(),
         index.bits(),
-        index.chunks().stream().map(chunk -> ByteBuffer.wrap(chunk.bins().toArray(JAVA_BYTE))).toList(),
-        IntStream.range(0, index.features()).mapToObj(f -> LongBuffer.wrap(index.hitCounts(f))).toList(),
+        index.chunks().stream()
+            .map(chunk -> ByteBuffer.wrap(chunk.bins().toArray(JAVA_BYTE)))
+            .toList(),
+        IntStream.range(0, index.features())
+            .mapToObj(f -> LongBuffer.wrap(index.hitCounts(f)))
+            .toList(),
         index.label().map(Indexes::contents),
         index.weight().map(Indexes::contents));
   }
 
   private static List<Object> contents(HostColumn column) {
     return List.of(
-        column.name(), column.type(), LongStream.range(0, column.rows()).mapToObj(column::getDouble).toList());
+        column.name(),
+        column.type(),
+        LongStream.range(0, column.rows()).mapToObj(column::getDouble).toList());
   }
 }

@@ -13,7 +13,9 @@ import java.util.BitSet;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 
-/** One column's cuts by sorting it and its bins by binary search: what every back end must equal. */
+/**
+ * One column's cuts by sorting it and its bins by binary search: what every back end must equal.
+ */
 public final class Reference {
   /** Each row's value as a number that orders as it does. */
   private final long[] order;
@@ -67,7 +69,8 @@ public final class Reference {
   /** Throws unless a feature of the index has this column's cuts, bins and hit counts. */
   public void check(GHistIndexMatrix index, int feature) {
     String name = index.cuts().feature(feature).name();
-    long[] found = index.cuts().feature(feature).values().stream().mapToLong(Reference::order).toArray();
+    long[] found =
+        index.cuts().feature(feature).values().stream().mapToLong(Reference::order).toArray();
     agree(name + ": cut ", Arrays.mismatch(cuts, found));
     int[] expected = new int[order.length];
     long[] hits = new long[cuts.length + 1];
@@ -105,7 +108,9 @@ public final class Reference {
     for (HostColumn.Chunk chunk : column.chunks()) {
       for (long i = 0; i < chunk.rows(); i++, row++) {
         double value = column.getDouble(row);
-        boolean isNull = chunk.validity() != null && (chunk.validity().get(JAVA_BYTE, i / 8) >> (i % 8) & 1) == 0;
+        boolean isNull =
+            chunk.validity() != null
+                && (chunk.validity().get(JAVA_BYTE, i / 8) >> (i % 8) & 1) == 0;
         missing.set(row, isNull || Double.isNaN(value) || value == missingValue);
         if (type == ColumnType.INT64 || type == ColumnType.UINT64) {
           long bits = chunk.values().getAtIndex(JAVA_LONG_UNALIGNED, i);

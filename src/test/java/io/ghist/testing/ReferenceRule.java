@@ -46,7 +46,9 @@ public final class ReferenceRule {
     }
     List<Integer> atoms = atoms();
     long capacity = leastCapacity(atoms);
-    return full && largestMixed(even) <= capacity ? even : halveHeaviest(pack(atoms, capacity), atoms);
+    return full && largestMixed(even) <= capacity
+        ? even
+        : halveHeaviest(pack(atoms, capacity), atoms);
   }
 
   /** Returns the weight of the heaviest bin that holds several values. */
@@ -93,7 +95,8 @@ public final class ReferenceRule {
       int fullest = 0;
       for (int r = 1; r < shares.length; r++) {
         BigInteger theirs = times(weight(runs.get(r)[0], runs.get(r)[1]), shares[fullest]);
-        if (theirs.compareTo(times(weight(runs.get(fullest)[0], runs.get(fullest)[1]), shares[r])) > 0) {
+        if (theirs.compareTo(times(weight(runs.get(fullest)[0], runs.get(fullest)[1]), shares[r]))
+            > 0) {
           fullest = r;
         }
       }
@@ -105,7 +108,9 @@ public final class ReferenceRule {
       int to = runs.get(r)[1];
       for (int k = 0; k < shares[r]; k++) {
         BigInteger scaledRank = times(weight(from, to), k);
-        int at = valueAt(before[from] + scaledRank.divide(BigInteger.valueOf(shares[r])).longValueExact());
+        int at =
+            valueAt(
+                before[from] + scaledRank.divide(BigInteger.valueOf(shares[r])).longValueExact());
         BigInteger scaledMiddle = times(weight(from, at) + weight(from, at + 1), shares[r]);
         int cut = scaledRank.shiftLeft(1).compareTo(scaledMiddle) > 0 ? at + 1 : at;
         if (cut < to) {
@@ -166,12 +171,17 @@ public final class ReferenceRule {
       int first =
           bins.stream()
               .filter(bin -> !unused.subSet(bin, end(bins, bin)).isEmpty())
-              .min(Comparator.comparingLong((Integer bin) -> -weight(bin, end(bins, bin))).thenComparing(bin -> bin))
+              .min(
+                  Comparator.comparingLong((Integer bin) -> -weight(bin, end(bins, bin)))
+                      .thenComparing(bin -> bin))
               .orElseThrow();
       int end = end(bins, first);
       Integer cut =
           unused.subSet(first, end).stream()
-              .min(Comparator.comparingLong((Integer at) -> Math.abs(weight(first, at) - weight(at, end))).thenComparing(at -> at))
+              .min(
+                  Comparator.comparingLong(
+                          (Integer at) -> Math.abs(weight(first, at) - weight(at, end)))
+                      .thenComparing(at -> at))
               .orElseThrow();
       bins.add(cut);
       unused.remove(cut);

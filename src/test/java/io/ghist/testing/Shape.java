@@ -24,10 +24,22 @@ public enum Shape {
   MOSTLY_NAN;
 
   private static final double[] EDGES = {
-    0.0, -0.0, Double.NaN, 1, -1,
-    Double.MIN_VALUE, -Double.MIN_VALUE, Float.MIN_VALUE, -Float.MIN_VALUE, 0x1p-24,
-    Double.MAX_VALUE, -Double.MAX_VALUE, Float.MAX_VALUE, -Float.MAX_VALUE,
-    Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY
+    0.0,
+    -0.0,
+    Double.NaN,
+    1,
+    -1,
+    Double.MIN_VALUE,
+    -Double.MIN_VALUE,
+    Float.MIN_VALUE,
+    -Float.MIN_VALUE,
+    0x1p-24,
+    Double.MAX_VALUE,
+    -Double.MAX_VALUE,
+    Float.MAX_VALUE,
+    -Float.MAX_VALUE,
+    Double.POSITIVE_INFINITY,
+    Double.NEGATIVE_INFINITY
   };
 
   public double next(RandomGenerator random, int row) {
@@ -50,7 +62,10 @@ public enum Shape {
       case CLUSTERS -> Math.pow(5, random.nextInt(9)) * (1 + normal * 1e-8);
       case OUTLIER -> row == 3 ? 1e30 : normal;
       case TIMESTAMPS -> 1.7e18 + 3e16 * chance;
-      case EXTREMES -> chance < 0.7 ? EDGES[random.nextInt(EDGES.length)] : Double.longBitsToDouble(random.nextLong());
+      case EXTREMES ->
+          chance < 0.7
+              ? EDGES[random.nextInt(EDGES.length)]
+              : Double.longBitsToDouble(random.nextLong());
       case MOSTLY_NAN -> chance < 0.97 ? Double.NaN : normal;
     };
   }

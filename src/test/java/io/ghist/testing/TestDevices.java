@@ -8,7 +8,9 @@ import io.ghist.GHist;
 import io.ghist.compute.opencl.OpenClDevice;
 import io.ghist.compute.opencl.OpenClDevices;
 
-/** The back ends as a test parameter. OpenCL means the best device, which is a GPU if there is one. */
+/**
+ * The back ends as a test parameter. OpenCL means the best device, which is a GPU if there is one.
+ */
 public enum TestDevices {
   CPU,
   OPENCL;

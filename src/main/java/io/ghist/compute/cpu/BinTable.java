@@ -22,7 +22,8 @@ final class BinTable {
   /** Sizes the table so that filling it takes less time than binning {@code rows} rows. */
   BinTable(long[] cuts, KeyRange domain, long rows) {
     this.cuts = cuts;
-    long slots = Math.min(Math.min(rows / 4, MAX_SLOTS), (long) SLOTS_PER_CUT * Math.max(32, cuts.length));
+    long slots =
+        Math.min(Math.min(rows / 4, MAX_SLOTS), (long) SLOTS_PER_CUT * Math.max(32, cuts.length));
     grid = slots < 16 ? Grid.SINGLE : Grid.fit(cuts, cuts.length, domain, (int) slots);
     table = new int[grid.slots() + Counts.SPARE];
     int filled = 0;
@@ -58,7 +59,8 @@ final class BinTable {
       int bin = ~bins[i];
       // Either side of the slot's cut is as likely, so this step must not be a branch.
       bin += 1 - isLess(key, cuts[bin]);
-      bins[i] = bin < cuts.length && cuts[bin] <= key ? SortedKeys.countAtMost(cuts, bin, key) : bin;
+      bins[i] =
+          bin < cuts.length && cuts[bin] <= key ? SortedKeys.countAtMost(cuts, bin, key) : bin;
     }
   }
 

@@ -23,9 +23,16 @@ final class CpuSession implements Session {
   @Override
   public Tuning tuning() {
     long rows = input.rows();
-    int slots = Math.clamp(rows / Integer.getInteger("t.sdiv", 8), 2048, Integer.getInteger("t.slots", 32768));
+    int slots =
+        Math.clamp(
+            rows / Integer.getInteger("t.sdiv", 8), 2048, Integer.getInteger("t.slots", 32768));
     return new Tuning(
-        Integer.getInteger("t.whole", 4096), slots, Math.min(slots, 8192), Math.min(slots, 8192), Math.clamp(rows / 6, 8192, 1 << 21), true);
+        Integer.getInteger("t.whole", 4096),
+        slots,
+        Math.min(slots, 8192),
+        Math.min(slots, 8192),
+        Math.clamp(rows / 6, 8192, 1 << 21),
+        true);
   }
 
   @Override

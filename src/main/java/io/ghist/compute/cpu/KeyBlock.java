@@ -92,7 +92,9 @@ final class KeyBlock {
     return anyAbsent && absent[i] != 0;
   }
 
-  /** Fills {@link #slots}. Absent entries get one of {@link Counts#SPARE} slots after the grid's. */
+  /**
+   * Fills {@link #slots}. Absent entries get one of {@link Counts#SPARE} slots after the grid's.
+   */
   void locate(Grid grid) {
     int base = 0;
     for (int p = 0; p < grid.pieces(); p++) {
@@ -260,13 +262,15 @@ final class KeyBlock {
     return beyondInfinity < 0;
   }
 
-  private static void addSteps(int[] keys, int shift, int floor, int ceiling, int[] sums, int size) {
+  private static void addSteps(
+      int[] keys, int shift, int floor, int ceiling, int[] sums, int size) {
     for (int i = 0; i < size; i++) {
       sums[i] += Math.min(Math.max(keys[i] >> shift, floor), ceiling);
     }
   }
 
-  private static void addSteps(long[] keys, int shift, long floor, long ceiling, int[] sums, int size) {
+  private static void addSteps(
+      long[] keys, int shift, long floor, long ceiling, int[] sums, int size) {
     for (int i = 0; i < size; i++) {
       sums[i] += (int) Math.min(Math.max(keys[i] >> shift, floor), ceiling);
     }

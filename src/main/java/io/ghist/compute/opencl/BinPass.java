@@ -57,7 +57,8 @@ final class BinPass implements AutoCloseable {
     int groups = Math.ceilDiv(features, tile.features);
     int partRows = context.partRows(rows, groups, MIN_TILES * tile.rows);
     int localBins = tile.features * tile.treeSize;
-    try (ClBuffer counted = context.allocate((cutsAndStarts[features] + features) * Integer.BYTES)) {
+    try (ClBuffer counted =
+        context.allocate((cutsAndStarts[features] + features) * Integer.BYTES)) {
       counted.clear();
       context
           .kernels()
@@ -118,11 +119,14 @@ final class BinPass implements AutoCloseable {
           case 16 -> "ushort";
           default -> "uint";
         };
-    String options = " -D BIN=" + bin + " -D LANES=" + lanes + " -D LOCAL_CUTS=" + Math.min(1, tile.treeSize);
+    String options =
+        " -D BIN=" + bin + " -D LANES=" + lanes + " -D LOCAL_CUTS=" + Math.min(1, tile.treeSize);
     return new Kernels.Program(FILES, precision.keyOption() + options);
   }
 
-  /** Takes as many features together as local memory has room for with their cuts, if it has any. */
+  /**
+   * Takes as many features together as local memory has room for with their cuts, if it has any.
+   */
   private Tile planTile() {
     int mostCuts = 0;
     for (long[] feature : binning.cuts()) {

@@ -28,13 +28,16 @@ final class BufferPool {
     long bytes = Math.max(needed, MIN_BYTES);
     Block best = null;
     for (Block block : idle) {
-      if (block.bytes >= bytes && block.bytes / 2 <= bytes && (best == null || block.bytes < best.bytes)) {
+      if (block.bytes >= bytes
+          && block.bytes / 2 <= bytes
+          && (best == null || block.bytes < best.bytes)) {
         best = block;
       }
     }
     if (best == null) {
       return new Block(
-          Cl.create(status -> CL.clCreateBuffer(context, CL.CL_MEM_READ_WRITE, bytes, null, status)),
+          Cl.create(
+              status -> CL.clCreateBuffer(context, CL.CL_MEM_READ_WRITE, bytes, null, status)),
           bytes);
     }
     idle.remove(best);

@@ -29,12 +29,15 @@ final class ClBuffer implements DeviceBuffer {
   /** Shares a buffer that the caller made. */
   static ClBuffer retain(Context context, cl_mem memory) {
     cl_context owner = new cl_context();
-    Cl.check(CL.clGetMemObjectInfo(memory, CL.CL_MEM_CONTEXT, Sizeof.cl_context, Pointer.to(owner), null));
+    Cl.check(
+        CL.clGetMemObjectInfo(
+            memory, CL.CL_MEM_CONTEXT, Sizeof.cl_context, Pointer.to(owner), null));
     if (!owner.equals(context.handle())) {
       throw new IllegalArgumentException("the buffer was not made in this device's context()");
     }
     long bytes =
-        Cl.number((size, value, out) -> CL.clGetMemObjectInfo(memory, CL.CL_MEM_SIZE, size, value, out));
+        Cl.number(
+            (size, value, out) -> CL.clGetMemObjectInfo(memory, CL.CL_MEM_SIZE, size, value, out));
     Cl.check(CL.clRetainMemObject(memory));
     return new ClBuffer(context, memory, bytes, () -> Cl.check(CL.clReleaseMemObject(memory)));
   }

@@ -3,7 +3,6 @@ package io.ghist.compute.opencl;
 import io.ghist.data.Column;
 import io.ghist.data.DeviceColumn;
 import io.ghist.data.HostColumn;
-import io.ghist.support.GHistException;
 import io.ghist.support.Job;
 import io.ghist.support.Sizes;
 import java.lang.foreign.MemorySegment;
@@ -64,7 +63,8 @@ final class ColumnPacker {
     for (int c = 0; c < columns.size(); c++) {
       HostColumn column = columns.get(c);
       long validity = column.mayHaveNulls() ? starts[2 * c + 1] : DeviceColumn.NO_NULLS;
-      placed.add(new DeviceColumn(column.name(), column.type(), rows, buffer, starts[2 * c], validity));
+      placed.add(
+          new DeviceColumn(column.name(), column.type(), rows, buffer, starts[2 * c], validity));
     }
     return placed;
   }

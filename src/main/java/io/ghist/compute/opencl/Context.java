@@ -39,12 +39,14 @@ final class Context {
     cl_context_properties properties = new cl_context_properties();
     properties.addProperty(CL.CL_CONTEXT_PLATFORM, platform);
     cl_device_id[] ids = {device.id()};
-    cl_context created = Cl.create(status -> CL.clCreateContext(properties, 1, ids, null, null, status));
+    cl_context created =
+        Cl.create(status -> CL.clCreateContext(properties, 1, ids, null, null, status));
     handle = created;
     queue = Cl.create(status -> CL.clCreateCommandQueue(created, device.id(), 0, status));
     maxBufferBytes = device.info(CL.CL_DEVICE_MAX_MEM_ALLOC_SIZE);
     long largestGroup = Long.highestOneBit(device.info(CL.CL_DEVICE_MAX_WORK_GROUP_SIZE));
-    groupSize = (int) Math.min(device.isGpu() ? Integer.getInteger("t.group", 512) : 64, largestGroup);
+    groupSize =
+        (int) Math.min(device.isGpu() ? Integer.getInteger("t.group", 512) : 64, largestGroup);
     long local = Math.min(device.info(CL.CL_DEVICE_LOCAL_MEM_SIZE), MAX_LOCAL_BYTES);
     localBytes = (int) (local - RESERVED_LOCAL_BYTES);
     buffers = new BufferPool(handle, device.memoryBytes());
@@ -98,7 +100,8 @@ final class Context {
 
   /** Returns a new buffer that holds the numbers. */
   ClBuffer upload(long[] numbers, Job job) {
-    return new ColumnPacker(List.of(Column.of("", numbers)), 0, numbers.length).upload(this, job, _ -> {});
+    return new ColumnPacker(List.of(Column.of("", numbers)), 0, numbers.length)
+        .upload(this, job, _ -> {});
   }
 
   /**

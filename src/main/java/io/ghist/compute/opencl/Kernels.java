@@ -70,16 +70,20 @@ final class Kernels {
   private cl_program build(Program program) {
     String[] sources = program.files.stream().map(Kernels::source).toArray(String[]::new);
     cl_program built =
-        Cl.create(status -> CL.clCreateProgramWithSource(context, sources.length, sources, null, status));
+        Cl.create(
+            status -> CL.clCreateProgramWithSource(context, sources.length, sources, null, status));
     String options = "-cl-std=CL1.2 -D GROUP=" + groupSize + " " + program.options;
-    if (CL.clBuildProgram(built, 1, new cl_device_id[] {device}, options, null, null) != CL.CL_SUCCESS) {
+    if (CL.clBuildProgram(built, 1, new cl_device_id[] {device}, options, null, null)
+        != CL.CL_SUCCESS) {
       String log =
           Cl.text(
               (size, value, out) ->
-                  CL.clGetProgramBuildInfo(built, device, CL.CL_PROGRAM_BUILD_LOG, size, value, out));
+                  CL.clGetProgramBuildInfo(
+                      built, device, CL.CL_PROGRAM_BUILD_LOG, size, value, out));
       CL.clReleaseProgram(built);
       throw new GHistException(
-          "the OpenCL driver cannot build ghist's kernels; the cpu device gives the same result\n" + log);
+          "the OpenCL driver cannot build ghist's kernels; the cpu device gives the same result\n"
+              + log);
     }
     return built;
   }

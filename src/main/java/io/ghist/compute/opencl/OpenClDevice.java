@@ -29,7 +29,8 @@ public final class OpenClDevice {
   OpenClDevice(cl_platform_id platform, cl_device_id id) {
     this.platform = platform;
     this.id = id;
-    name = Cl.text((size, value, out) -> CL.clGetDeviceInfo(id, CL.CL_DEVICE_NAME, size, value, out));
+    name =
+        Cl.text((size, value, out) -> CL.clGetDeviceInfo(id, CL.CL_DEVICE_NAME, size, value, out));
     gpu = (info(CL.CL_DEVICE_TYPE) & CL.CL_DEVICE_TYPE_GPU) != 0;
     computeUnits = (int) info(CL.CL_DEVICE_MAX_COMPUTE_UNITS);
   }
@@ -42,7 +43,8 @@ public final class OpenClDevice {
   /** Returns the name of the device's driver. */
   public String platformName() {
     return Cl.text(
-        (size, value, out) -> CL.clGetPlatformInfo(platform, CL.CL_PLATFORM_NAME, size, value, out));
+        (size, value, out) ->
+            CL.clGetPlatformInfo(platform, CL.CL_PLATFORM_NAME, size, value, out));
   }
 
   /** Returns whether the device is a GPU. */
@@ -90,7 +92,8 @@ public final class OpenClDevice {
     List<Column> columns = table.columns();
     ColumnPacker packer = new ColumnPacker(columns, 0, table.rows());
     ClBuffer buffer = packer.upload(open(), Job.quiet(), _ -> {});
-    return new DeviceTable(new Table(table.source(), packer.columnsIn(buffer), table.unreadable()), buffer);
+    return new DeviceTable(
+        new Table(table.source(), packer.columnsIn(buffer), table.unreadable()), buffer);
   }
 
   /** Returns whether the context exists, which can take most of a second. */

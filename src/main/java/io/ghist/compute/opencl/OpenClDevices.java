@@ -1,16 +1,16 @@
 package io.ghist.compute.opencl;
 
 import io.ghist.support.Internal;
-import java.util.function.IntFunction;
-import org.jocl.CLException;
-import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import org.jocl.CL;
+import org.jocl.CLException;
 import org.jocl.cl_device_id;
 import org.jocl.cl_platform_id;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the OpenCL devices of all platforms, once per process. */
 public final class OpenClDevices {
@@ -70,7 +70,8 @@ public final class OpenClDevices {
     List<OpenClDevice> devices = new ArrayList<>();
     for (cl_platform_id platform : ids(CL::clGetPlatformIDs, cl_platform_id[]::new)) {
       Lister<cl_device_id> lister =
-          (size, ids, count) -> CL.clGetDeviceIDs(platform, CL.CL_DEVICE_TYPE_ALL, size, ids, count);
+          (size, ids, count) ->
+              CL.clGetDeviceIDs(platform, CL.CL_DEVICE_TYPE_ALL, size, ids, count);
       for (cl_device_id id : ids(lister, cl_device_id[]::new)) {
         devices.add(new OpenClDevice(platform, id));
       }

@@ -7,10 +7,8 @@ import io.ghist.compute.Query;
 import io.ghist.compute.Session;
 import io.ghist.compute.Tuning;
 import io.ghist.data.DeviceBuffer;
-import io.ghist.support.GHistException;
 import io.ghist.support.Internal;
 import io.ghist.support.Job;
-import io.ghist.support.Sizes;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 
@@ -43,9 +41,15 @@ public final class OpenClSession implements Session {
   public Tuning tuning() {
     long rows = input.rows();
     int words = context.localBytes() / Integer.BYTES;
-    int slots = Math.clamp(rows / Integer.getInteger("t.gdiv", 48), 2048, Integer.getInteger("t.gslots", 8192));
-    // A pass over resident rows costs the device about as much as sorting one key in 256 costs the host.
-    long gatherRows = slices.areResident() ? Math.max(8192, rows / Integer.getInteger("t.ggather", 256)) : rows / 6;
+    int slots =
+        Math.clamp(
+            rows / Integer.getInteger("t.gdiv", 48), 2048, Integer.getInteger("t.gslots", 8192));
+    // A pass over resident rows costs the device about as much as sorting one key in 256 costs the
+    // host.
+    long gatherRows =
+        slices.areResident()
+            ? Math.max(8192, rows / Integer.getInteger("t.ggather", 256))
+            : rows / 6;
     return new Tuning(
         Integer.getInteger("t.gwhole", 16384),
         Math.min(slots, words / precision.planes(false)),
@@ -72,7 +76,8 @@ public final class OpenClSession implements Session {
               for (int from = 0; from < slice.rows(); from += batchRows) {
                 int rows = Math.min(batchRows, slice.rows() - from);
                 pass.bin(slice, from, rows, bins, 0);
-                MemorySegment part = target.asSlice((slice.firstRow() + from) * rowBytes, rows * rowBytes);
+                MemorySegment part =
+                    target.asSlice((slice.firstRow() + from) * rowBytes, rows * rowBytes);
                 context.transfers().download(bins.handle(), 0, part, job);
               }
             }
@@ -92,7 +97,12 @@ public final class OpenClSession implements Session {
       slices.forEach(
           slices.allFeatures(),
           slice ->
-              pass.bin(slice, 0, slice.rows(), ClBuffer.of(target), slice.firstRow() * binning.rowBytes()));
+              pass.bin(
+                  slice,
+                  0,
+                  slice.rows(),
+                  ClBuffer.of(target),
+                  slice.firstRow() * binning.rowBytes()));
       return pass.hitCounts();
     }
   }

@@ -100,7 +100,8 @@ final class QueryLayout {
     } else {
       MemorySegment.copy(answers, JAVA_LONG, 4 * keysAt, lists.keys(), 0, query.keyCapacity());
     }
-    MemorySegment.copy(answers, JAVA_LONG, 4 * weightsAt, lists.weights(), 0, lists.weights().length);
+    MemorySegment.copy(
+        answers, JAVA_LONG, 4 * weightsAt, lists.weights(), 0, lists.weights().length);
     return answer;
   }
 
@@ -110,7 +111,8 @@ final class QueryLayout {
     long low = countsAt + (long) plane * buckets;
     widen(answers, low, buckets, target);
     for (int i = 0; words == 2 && i < buckets; i++) {
-      target[i] = join((int) target[i], answers.getAtIndex(JAVA_INT, low + (long) gap * buckets + i));
+      target[i] =
+          join((int) target[i], answers.getAtIndex(JAVA_INT, low + (long) gap * buckets + i));
     }
   }
 

@@ -32,7 +32,8 @@ final class RoundPass {
     this.context = context;
     this.round = round;
     this.job = job;
-    String options = " -D WEIGHTED=" + (precision.weighted() ? 1 : 0) + " -D MAX_PIECES=" + Grid.MAX_PIECES;
+    String options =
+        " -D WEIGHTED=" + (precision.weighted() ? 1 : 0) + " -D MAX_PIECES=" + Grid.MAX_PIECES;
     program = new Kernels.Program(FILES, precision.keyOption() + options);
     order =
         IntStream.range(0, round.size())

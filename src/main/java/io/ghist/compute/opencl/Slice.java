@@ -7,8 +7,8 @@ import io.ghist.data.DeviceColumn;
 import io.ghist.data.HostColumn;
 import io.ghist.data.KeyRange;
 import io.ghist.support.Job;
-import java.util.Arrays;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.LongConsumer;
 
@@ -32,11 +32,19 @@ final class Slice implements AutoCloseable {
    * @param features the only features that kernels will read
    * @param firstRow a multiple of 8
    */
-  Slice(Context context, Features input, int[] features, long firstRow, int rows, Job job, LongConsumer sent) {
+  Slice(
+      Context context,
+      Features input,
+      int[] features,
+      long firstRow,
+      int rows,
+      Job job,
+      LongConsumer sent) {
     this.firstRow = firstRow;
     this.rows = rows;
     try {
-      List<? extends Column> sources = Arrays.stream(features).mapToObj(f -> input.get(f).column()).toList();
+      List<? extends Column> sources =
+          Arrays.stream(features).mapToObj(f -> input.get(f).column()).toList();
       long skipped = firstRow;
       if (sources.getFirst() instanceof DeviceColumn resident) {
         data = ClBuffer.of(resident.buffer());
@@ -48,7 +56,8 @@ final class Slice implements AutoCloseable {
       }
       long[] table = new long[input.count() * COLUMN_FIELDS];
       for (int i = 0; i < features.length; i++) {
-        long[] fields = describe((DeviceColumn) sources.get(i), skipped, input.get(features[i]).missing());
+        long[] fields =
+            describe((DeviceColumn) sources.get(i), skipped, input.get(features[i]).missing());
         System.arraycopy(fields, 0, table, features[i] * COLUMN_FIELDS, COLUMN_FIELDS);
       }
       columns = own(context.upload(table, job));
@@ -56,7 +65,8 @@ final class Slice implements AutoCloseable {
       weights =
           rowWeights == null
               ? columns
-              : own(new ColumnPacker(List.of(rowWeights), firstRow, rows).upload(context, job, sent));
+              : own(
+                  new ColumnPacker(List.of(rowWeights), firstRow, rows).upload(context, job, sent));
     } catch (RuntimeException | Error e) {
       owned.forEach(ClBuffer::close);
       throw e;

@@ -31,7 +31,8 @@ final class Slices implements AutoCloseable {
     long valueBytes = weightBytes + (onDevice ? 0 : input.rowBytes());
     long rowBytes = valueBytes + (onDevice ? 0 : Math.ceilDiv(input.count(), 8));
     long padding = 2L * ColumnPacker.ALIGNMENT * input.count();
-    sliceRows = Math.clamp((bufferBytes - padding) / Math.max(1, rowBytes), 64, Slice.MAX_ROWS) & -64;
+    sliceRows =
+        Math.clamp((bufferBytes - padding) / Math.max(1, rowBytes), 64, Slice.MAX_ROWS) & -64;
     resident = rowBytes * input.rows() <= memoryBytes / 2;
     if (resident) {
       job.begin(Phase.UPLOAD, valueBytes * input.rows());

@@ -108,7 +108,15 @@ final class Transfers {
         (at, piece) ->
             Cl.check(
                 CL.clEnqueueWriteBuffer(
-                    queue, buffer, true, offset + at, piece.byteSize(), pointer(piece), 0, null, null)));
+                    queue,
+                    buffer,
+                    true,
+                    offset + at,
+                    piece.byteSize(),
+                    pointer(piece),
+                    0,
+                    null,
+                    null)));
   }
 
   /** Copies from a buffer to native memory, after all queued work. */
@@ -118,7 +126,15 @@ final class Transfers {
         (at, piece) ->
             Cl.check(
                 CL.clEnqueueReadBuffer(
-                    queue, buffer, true, offset + at, piece.byteSize(), pointer(piece), 0, null, null)));
+                    queue,
+                    buffer,
+                    true,
+                    offset + at,
+                    piece.byteSize(),
+                    pointer(piece),
+                    0,
+                    null,
+                    null)));
   }
 
   private static void inCalls(MemorySegment memory, Window call) {
@@ -139,7 +155,9 @@ final class Transfers {
           Pinned idle = stages.poll();
           Pinned stage = idle != null ? idle : pin(STAGE_BYTES);
           try {
-            for (long at = next.getAndAdd(STAGE_BYTES); at < bytes; at = next.getAndAdd(STAGE_BYTES)) {
+            for (long at = next.getAndAdd(STAGE_BYTES);
+                at < bytes;
+                at = next.getAndAdd(STAGE_BYTES)) {
               job.checkInterrupt();
               window.accept(at, stage.memory.asSlice(0, Math.min(STAGE_BYTES, bytes - at)));
             }
@@ -151,11 +169,14 @@ final class Transfers {
 
   private Pinned pin(long bytes) {
     cl_mem buffer =
-        Cl.create(status -> CL.clCreateBuffer(context, CL.CL_MEM_ALLOC_HOST_PTR, bytes, null, status));
+        Cl.create(
+            status -> CL.clCreateBuffer(context, CL.CL_MEM_ALLOC_HOST_PTR, bytes, null, status));
     long access = CL.CL_MAP_READ | CL.CL_MAP_WRITE;
     ByteBuffer mapped =
         Cl.create(
-            status -> CL.clEnqueueMapBuffer(queue, buffer, true, access, 0, bytes, 0, null, null, status));
+            status ->
+                CL.clEnqueueMapBuffer(
+                    queue, buffer, true, access, 0, bytes, 0, null, null, status));
     return new Pinned(buffer, mapped, MemorySegment.ofBuffer(mapped));
   }
 }
