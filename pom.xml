@@ -20,10 +20,8 @@
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <arrow.version>19.0.0</arrow.version>
-    <!-- A folder with public/ and formats/; the tests that read it are skipped without one. -->
-    <ghist.data/>
-    <!-- When true, a missing OpenCL runtime fails the kernel tests instead of skipping them. -->
-    <ghist.requireOpenCl>false</ghist.requireOpenCl>
+    <!-- The launcher, the benchmark and the lint each build in a folder of their own. -->
+    <ghist.target>${project.basedir}/target</ghist.target>
   </properties>
 
   <dependencies>
@@ -43,12 +41,18 @@
       <version>1.0.1</version>
     </dependency>
     <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
+      <groupId>commons-cli</groupId>
+      <artifactId>commons-cli</artifactId>
+      <version>1.11.0</version>
       <optional>true</optional>
     </dependency>
 
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>4.7.7</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.apache.arrow</groupId>
       <artifactId>arrow-memory-unsafe</artifactId>
@@ -82,6 +86,7 @@
   </dependencies>
 
   <build>
+    <directory>${ghist.target}</directory>
     <resources>
       <resource>
         <directory>kernels</directory>
@@ -123,14 +128,14 @@
         </configuration>
       </plugin>
       <plugin>
+        <!--
+          -Dghist.data=FOLDER, with public/ and formats/ in it, runs the tests on outside data.
+          -Dghist.requireOpenCl=true fails the kernel tests where they would be skipped.
+        -->
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.6</version>
         <configuration>
           <argLine>--enable-native-access=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
-          <systemPropertyVariables>
-            <ghist.data>${ghist.data}</ghist.data>
-            <ghist.requireOpenCl>${ghist.requireOpenCl}</ghist.requireOpenCl>
-          </systemPropertyVariables>
         </configuration>
       </plugin>
       <plugin>
@@ -198,6 +203,7 @@
       <!-- Error Prone on all code and NullAway on the library; every warning is an error. -->
       <id>lint</id>
       <properties>
+        <ghist.target>${project.basedir}/target/lint</ghist.target>
         <!-- Records here carry large arrays between stages and are never compared. -->
         <errorprone>-Xplugin:ErrorProne -Xep:ArrayRecordComponent:OFF -XepOpt:NullAway:AnnotatedPackages=io.ghist</errorprone>
       </properties>

@@ -13,124 +13,79 @@ import io.ghist.index.HistogramCuts;
 import io.ghist.support.Sizes;
 import java.io.PrintStream;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.cli.Option;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
-@Command(
-    name = "build",
-    description = "Finds exact cuts, bins every entry and saves the index.",
-    footer = {
-      "",
-      "Examples:",
-      "  ghist build train.arrow --label y -o train.ghist",
-      "  ghist build test.arrow --label y --cuts train.ghist -o test.ghist"
-    })
-final class BuildCommand implements Runnable {
+final class BuildCommand implements Command {
   private static final Path STANDARD_INPUT = Path.of("/dev/stdin");
 
-  private final PrintStream out;
-  private final PrintStream err;
+  private static final Option OUTPUT =
+      Command.output(
+          "INDEX", "Where to save. Default: the input's name with .ghist, in this folder.");
+  private static final Option MAX_BINS =
+      Command.option("max-bins", "N", "The most bins per feature, 2 to 16777216. Default: 255.");
+  private static final Option LABEL =
+      Command.option("label", "COL", "The column to carry as the label.");
+  private static final Option WEIGHT =
+      Command.option("weight", "COL", "The column of row weights.");
+  private static final Option IGNORE = Command.option("ignore", "A,B", "Columns to leave out.");
+  private static final Option MISSING =
+      Command.option("missing", "VALUE", "A number that is missing, like null and NaN.");
+  private static final Option CUTS =
+      Command.option("cuts", "INDEX_OR_JSON", "Apply these cuts, by column name.");
+  private static final Option BITS =
+      Command.option("bits", "8|16|32", "The width of a bin. Default: the narrowest.");
+  private static final Option DEVICE =
+      Command.option("device", "DEVICE", "auto, cpu, gpu, opencl or opencl:N. Default: auto.");
+  private static final Option THREADS =
+      Command.option("threads", "N", "Host threads. Default: one per core.");
 
-  @Spec
-  @SuppressWarnings("NullAway.Init")
-  CommandSpec spec;
-
-  @Parameters(
-      arity = "1..*",
-      paramLabel = "INPUT",
-      description = "Arrow IPC files or streams with the same columns; - is standard input.")
-  List<Path> inputs = new ArrayList<>();
-
-  @Option(
-      names = {"-o", "--output"},
-      paramLabel = "INDEX",
-      description = "Where to save. Default: the first input's name with .ghist, in this folder.")
-  @Nullable Path output;
-
-  @Option(
-      names = "--max-bins",
-      paramLabel = "N",
-      description = "The most bins per feature, 2 to 16777216. Default: 255.")
-  @Nullable Integer maxBins;
-
-  @Option(names = "--label", paramLabel = "COL", description = "The column to carry as the label.")
-  @Nullable String label;
-
-  @Option(names = "--weight", paramLabel = "COL", description = "The column of row weights.")
-  @Nullable String weight;
-
-  @Option(names = "--ignore", paramLabel = "A,B", description = "Columns to leave out.")
-  List<String> ignore = new ArrayList<>();
-
-  @Option(
-      names = "--missing",
-      paramLabel = "VALUE",
-      description = "A number that is missing, like null and NaN.")
-  @Nullable String missing;
-
-  @Option(
-      names = "--cuts",
-      paramLabel = "INDEX_OR_JSON",
-      description = "Apply these cuts, by column name.")
-  @Nullable Path cuts;
-
-  @Option(
-      names = "--bits",
-      paramLabel = "8|16|32",
-      description = "The width of a bin. Default: the narrowest.")
-  @Nullable Integer bits;
-
-  @Option(
-      names = "--device",
-      paramLabel = "auto|cpu|gpu|opencl[:N]",
-      description = "Where to run. Default: auto.")
-  @Nullable String device;
-
-  @Option(
-      names = "--threads",
-      paramLabel = "N",
-      description = "Host threads. Default: one per core.")
-  @Nullable Integer threads;
-
-  BuildCommand(PrintStream out, PrintStream err) {
-    this.out = out;
-    this.err = err;
+  @Override
+  public Syntax syntax() {
+    return new Syntax(
+        "build",
+        "INPUT...",
+        "Finds exact cuts, bins every entry and saves the index.",
+        List.of(OUTPUT, MAX_BINS, LABEL, WEIGHT, IGNORE, MISSING, CUTS, BITS, DEVICE, THREADS),
+        List.of(
+            "The inputs are Arrow IPC files or streams with the same columns; - is standard input.",
+            "",
+            "Examples:",
+            "  ghist build train.arrow --label y -o train.ghist",
+            "  ghist build test.arrow --label y --cuts train.ghist -o test.ghist"));
   }
 
   @Override
-  public void run() {
+  public void run(Arguments arguments, PrintStream out, PrintStream err) {
     long start = System.nanoTime();
     ProgressLine progress = new ProgressLine(err);
-    GHist.Builder builder = configure().listener(progress);
+    GHist.Builder builder = configure(arguments).listener(progress);
     List<Path> files =
-        inputs.stream().map(path -> path.toString().equals("-") ? STANDARD_INPUT : path).toList();
+        arguments.files("INPUT").stream()
+            .map(path -> path.toString().equals("-") ? STANDARD_INPUT : path)
+            .toList();
+    Path cuts = arguments.path(CUTS);
+    Path output = arguments.path(OUTPUT);
     Path target = output != null ? output : defaultOutput(files.getFirst());
     Outputs.check(target, Stream.concat(files.stream(), Stream.ofNullable(cuts)).toList());
     HistogramCuts saved = cuts == null ? null : CutsFile.read(cuts);
     try (progress;
         OpenTable input = ArrowFiles.open(files);
-        GHistIndexMatrix index = index(builder, input.table(), saved)) {
+        GHistIndexMatrix index = index(builder, arguments.all(IGNORE), input.table(), saved)) {
       long built = System.nanoTime();
       IndexFile.write(index, target);
+      double[] seconds = {(built - start) / 1e9, (System.nanoTime() - built) / 1e9};
       progress.close();
-      warnIfAbsent(progress, "label", label, index.label().isPresent());
-      warnIfAbsent(progress, "weight", weight, index.weight().isPresent());
+      warnIfAbsent(progress, "label", arguments.text(LABEL), index.label().isPresent());
+      warnIfAbsent(progress, "weight", arguments.text(WEIGHT), index.weight().isPresent());
       List<List<String>> lines = Terminal.overview(index);
       lines.add(List.of("size", size(index, input.table())));
       lines.add(List.of("device", progress.device()));
-      double[] seconds = {(built - start) / 1e9, (System.nanoTime() - built) / 1e9};
       lines.add(
           List.of(
               "time", Terminal.format("%.3f s to build, %.3f s to save", seconds[0], seconds[1])));
@@ -139,40 +94,27 @@ final class BuildCommand implements Runnable {
     }
   }
 
-  private GHist.Builder configure() {
-    if (cuts != null && maxBins != null) {
-      throw new ParameterException(
-          spec.commandLine(), "--max-bins cannot change the bins of --cuts");
+  private static GHist.Builder configure(Arguments arguments) {
+    if (arguments.has(CUTS) && arguments.has(MAX_BINS)) {
+      throw new UsageException("--max-bins cannot change the bins of --cuts");
     }
     GHist.Builder builder = GHist.builder();
-    set("--max-bins", maxBins, builder::maxBins);
-    set("--label", label, builder::label);
-    set("--weight", weight, builder::weight);
-    set(
-        "--missing",
-        missing,
-        text -> Optional.ofNullable(MissingValue.parse(text)).ifPresent(builder::missing));
-    set("--bits", bits, builder::bits);
-    set("--device", device, text -> builder.device(Device.parse(text)));
-    set("--threads", threads, builder::threads);
+    arguments.ifInteger(MAX_BINS, builder::maxBins);
+    arguments.ifText(LABEL, builder::label);
+    arguments.ifText(WEIGHT, builder::weight);
+    arguments.ifText(
+        MISSING, text -> Optional.ofNullable(MissingValue.parse(text)).ifPresent(builder::missing));
+    arguments.ifInteger(BITS, builder::bits);
+    arguments.ifText(DEVICE, text -> builder.device(Device.parse(text)));
+    arguments.ifInteger(THREADS, builder::threads);
     return builder;
   }
 
-  private GHistIndexMatrix index(
-      GHist.Builder builder, Table table, @Nullable HistogramCuts saved) {
-    set("--ignore", ignore, lists -> lists.forEach(list -> builder.ignore(names(list, table))));
+  private static GHistIndexMatrix index(
+      GHist.Builder builder, List<String> ignored, Table table, @Nullable HistogramCuts saved) {
+    ignored.forEach(list -> builder.ignore(names(list, table)));
     GHist ghist = builder.build();
     return saved == null ? ghist.index(table) : ghist.index(table, saved);
-  }
-
-  private <T> void set(String option, @Nullable T value, Consumer<T> setter) {
-    try {
-      if (value != null) {
-        setter.accept(value);
-      }
-    } catch (IllegalArgumentException e) {
-      throw new ParameterException(spec.commandLine(), option + ": " + e.getMessage(), e);
-    }
   }
 
   /** Splits a list at its commas and trims the names, except where a column has that very name. */

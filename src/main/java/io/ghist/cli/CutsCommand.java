@@ -1,44 +1,44 @@
 package io.ghist.cli;
 
 import io.ghist.format.CutsFile;
+import io.ghist.format.IndexFile;
 import io.ghist.format.IndexJson;
 import io.ghist.index.GHistIndexMatrix;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import org.apache.commons.cli.Option;
 
-@Command(name = "cuts", description = "Prints each feature's cuts and hit counts.")
-final class CutsCommand extends IndexCommand {
-  enum Format {
-    JSON
-  }
+final class CutsCommand implements Command {
+  private static final Option FORMAT = Command.option("format", "json", "Default: json.");
+  private static final Option OUTPUT = Command.output("FILE", "Save to a file instead.");
 
-  private final PrintStream out;
-
-  @Option(names = "--format", paramLabel = "json", description = "The format. Default: json.")
-  Format format = Format.JSON;
-
-  @Option(
-      names = {"-o", "--output"},
-      paramLabel = "FILE",
-      description = "Save to a file instead.")
-  @Nullable Path output;
-
-  CutsCommand(PrintStream out) {
-    this.out = out;
+  @Override
+  public Syntax syntax() {
+    return new Syntax(
+        "cuts",
+        "INDEX",
+        "Prints each feature's cuts and hit counts.",
+        List.of(FORMAT, OUTPUT),
+        List.of());
   }
 
   @Override
-  void run(GHistIndexMatrix index) throws IOException {
-    if (output == null) {
-      IndexJson.writeCuts(index.cuts(), index, out);
-    } else {
-      Outputs.check(output, List.of(path));
-      CutsFile.write(index, output);
+  public void run(Arguments arguments, PrintStream out, PrintStream err) throws IOException {
+    String format = arguments.text(FORMAT);
+    if (format != null && !format.equalsIgnoreCase("json")) {
+      throw new UsageException("--format must be json, not '" + format + "'");
+    }
+    Path path = arguments.index();
+    Path output = arguments.path(OUTPUT);
+    try (GHistIndexMatrix index = IndexFile.read(path)) {
+      if (output == null) {
+        IndexJson.writeCuts(index.cuts(), index, out);
+      } else {
+        Outputs.check(output, List.of(path));
+        CutsFile.write(index, output);
+      }
     }
   }
 }

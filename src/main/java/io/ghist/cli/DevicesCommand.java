@@ -7,18 +7,16 @@ import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import picocli.CommandLine.Command;
 
-@Command(name = "devices", description = "Lists what --device can name.")
-final class DevicesCommand implements Runnable {
-  private final PrintStream out;
-
-  DevicesCommand(PrintStream out) {
-    this.out = out;
+final class DevicesCommand implements Command {
+  @Override
+  public Syntax syntax() {
+    return new Syntax("devices", "", "Lists what --device can name.", List.of(), List.of());
   }
 
   @Override
-  public void run() {
+  public void run(Arguments arguments, PrintStream out, PrintStream err) {
+    arguments.allowOperands(0);
     List<List<String>> lines = new ArrayList<>();
     lines.add(
         List.of(

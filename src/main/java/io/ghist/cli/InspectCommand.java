@@ -1,5 +1,6 @@
 package io.ghist.cli;
 
+import io.ghist.format.IndexFile;
 import io.ghist.format.IndexJson;
 import io.ghist.index.FeatureCuts;
 import io.ghist.index.GHistIndexMatrix;
@@ -8,26 +9,29 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.List;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import org.apache.commons.cli.Option;
 
-@Command(name = "inspect", description = "Shows an index's shape and features.")
-final class InspectCommand extends IndexCommand {
-  private final PrintStream out;
+final class InspectCommand implements Command {
+  private static final Option JSON = Option.builder().longOpt("json").desc("Print JSON.").get();
 
-  @Option(names = "--json", description = "Print JSON.")
-  boolean json;
-
-  InspectCommand(PrintStream out) {
-    this.out = out;
+  @Override
+  public Syntax syntax() {
+    return new Syntax(
+        "inspect", "INDEX", "Shows an index's shape and features.", List.of(JSON), List.of());
   }
 
   @Override
-  void run(GHistIndexMatrix index) throws IOException {
-    if (json) {
-      IndexJson.writeOverview(index, out);
-      return;
+  public void run(Arguments arguments, PrintStream out, PrintStream err) throws IOException {
+    try (GHistIndexMatrix index = IndexFile.read(arguments.index())) {
+      if (arguments.has(JSON)) {
+        IndexJson.writeOverview(index, out);
+      } else {
+        print(index, out);
+      }
     }
+  }
+
+  private static void print(GHistIndexMatrix index, PrintStream out) {
     List<List<String>> lines = Terminal.overview(index);
     lines.add(List.of("size", Sizes.bytes(index.indexBytes())));
     Terminal.print(out, lines);

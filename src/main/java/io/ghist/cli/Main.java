@@ -1,32 +1,34 @@
 package io.ghist.cli;
 
 import io.ghist.support.GHistException;
+import java.io.IOException;
 import java.io.PrintStream;
-import java.io.PrintWriter;
+import java.nio.file.InvalidPathException;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import picocli.CommandLine;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.ScopeType;
 
 /** The {@code ghist} command. Every failure ends as one line on standard error. */
-@Command(
-    name = "ghist",
-    description = "Builds the histogram index for gradient boosting, on a GPU or the CPU.",
-    mixinStandardHelpOptions = true,
-    scope = ScopeType.INHERIT,
-    sortOptions = false,
-    versionProvider = Main.class)
-public final class Main implements CommandLine.IVersionProvider {
+public final class Main {
   private static final int FAILURE = 1;
   private static final int USAGE = 2;
   private static final int INTERRUPTED = 130;
 
   /** How long a signal waits for the command to remove its temporary file. */
   private static final long CLEAN_UP_SECONDS = 2;
+
+  private static final List<Command> COMMANDS =
+      List.of(
+          new BuildCommand(),
+          new CutsCommand(),
+          new ExportCommand(),
+          new InspectCommand(),
+          new VerifyCommand(),
+          new DevicesCommand());
+
+  private Main() {}
 
   /** Runs a command and exits with its status. */
   public static void main(String[] arguments) {
@@ -39,48 +41,70 @@ public final class Main implements CommandLine.IVersionProvider {
   }
 
   static int run(String[] arguments, PrintStream out, PrintStream err) {
-    CommandLine command =
-        new CommandLine(new Main())
-            .addSubcommand(new BuildCommand(out, err))
-            .addSubcommand(new CutsCommand(out))
-            .addSubcommand(new ExportCommand())
-            .addSubcommand(new InspectCommand(out))
-            .addSubcommand(new VerifyCommand(out))
-            .addSubcommand(new DevicesCommand(out))
-            .setExpandAtFiles(false)
-            .setCaseInsensitiveEnumValuesAllowed(true)
-            .setOut(new PrintWriter(out, true, out.charset()))
-            .setExecutionExceptionHandler((failure, _, _) -> report(failure, err))
-            .setParameterExceptionHandler((failure, _) -> report(failure, err));
     if (arguments.length == 0) {
-      command.usage(err);
+      Help.printOverview(COMMANDS, err);
       return USAGE;
     }
     try {
-      int status = command.execute(arguments);
-      return out.checkError()
-          ? report(new GHistException("cannot write to standard output"), err)
-          : status;
-    } catch (OutOfMemoryError | InternalError e) {
+      dispatch(arguments[0], List.of(arguments).subList(1, arguments.length), out, err);
+      if (out.checkError()) {
+        throw new GHistException("cannot write to standard output");
+      }
+      return 0;
+    } catch (IOException | RuntimeException | Error e) {
       return report(e, err);
     }
   }
 
-  @Override
-  public String[] getVersion() {
-    String version = Main.class.getPackage().getImplementationVersion();
-    return new String[] {"ghist " + Objects.requireNonNullElse(version, "(unpackaged)")};
+  private static void dispatch(String name, List<String> words, PrintStream out, PrintStream err)
+      throws IOException {
+    switch (name) {
+      case "-h", "--help", "help" -> {
+        if (words.isEmpty()) {
+          Help.printOverview(COMMANDS, out);
+        } else {
+          Help.print(find(words.getFirst()).syntax(), out);
+        }
+      }
+      case "-V", "--version" -> {
+        String version = Main.class.getPackage().getImplementationVersion();
+        out.println("ghist " + Objects.requireNonNullElse(version, "(unpackaged)"));
+      }
+      default -> execute(find(name), words, out, err);
+    }
+  }
+
+  private static Command find(String name) {
+    return COMMANDS.stream()
+        .filter(command -> command.syntax().name().equals(name))
+        .findFirst()
+        .orElseThrow(
+            () -> new UsageException("there is no command '" + name + "'; see 'ghist --help'"));
+  }
+
+  private static void execute(Command command, List<String> words, PrintStream out, PrintStream err)
+      throws IOException {
+    Command.Syntax syntax = command.syntax();
+    try {
+      Arguments arguments = new Arguments(syntax, words);
+      if (arguments.has(Arguments.HELP)) {
+        Help.print(syntax, out);
+      } else {
+        command.run(arguments, out, err);
+      }
+    } catch (UsageException e) {
+      throw new UsageException(e.getMessage() + "; see 'ghist " + syntax.name() + " --help'", e);
+    }
   }
 
   private static int report(Throwable failure, PrintStream err) {
     String message =
         switch (failure) {
-          case ParameterException e ->
-              e.getMessage()
-                  + "; see '"
-                  + e.getCommandLine().getCommandSpec().qualifiedName()
-                  + " --help'";
-          case GHistException _, CancellationException _ -> String.valueOf(failure.getMessage());
+          case UsageException _,
+              GHistException _,
+              CancellationException _,
+              InvalidPathException _ ->
+              String.valueOf(failure.getMessage());
           case OutOfMemoryError _ -> "out of memory; allow Java more, as with GHIST_OPTS=-Xmx16g";
           // This is how the JVM reports a mapped page that is gone.
           case InternalError _ ->
@@ -89,7 +113,7 @@ public final class Main implements CommandLine.IVersionProvider {
         };
     err.println("ghist: " + Terminal.printable(message));
     return switch (failure) {
-      case ParameterException _ -> USAGE;
+      case UsageException _ -> USAGE;
       case CancellationException _ -> INTERRUPTED;
       default -> FAILURE;
     };

@@ -10,7 +10,10 @@ final class ProgressLine implements ProgressListener, AutoCloseable {
   private static final int BAR = 30;
 
   private final PrintStream err;
+
+  @SuppressWarnings("SystemConsoleNull") // From JDK 25 on it is null again without a terminal.
   private final boolean terminal = System.console() != null;
+
   private long drawnAt = System.nanoTime();
   private int drawnLength;
   private String device = "";

@@ -22,9 +22,10 @@ final class Terminal {
     return safe.toString();
   }
 
+  /** Formats without a locale, since even the root locale takes milliseconds to load. */
   @SuppressWarnings("AnnotateFormatMethod")
   static String format(String pattern, Object... values) {
-    return String.format(Locale.ROOT, pattern, values);
+    return String.format((Locale) null, pattern, values);
   }
 
   /** Words a count, as in "1 row" and "1,000 rows". */

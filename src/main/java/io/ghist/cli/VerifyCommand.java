@@ -3,23 +3,22 @@ package io.ghist.cli;
 import io.ghist.format.IndexFile;
 import java.io.PrintStream;
 import java.nio.file.Path;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Parameters;
+import java.util.List;
 
-@Command(name = "verify", description = "Checks an index's checksums, and counts its bins again.")
-final class VerifyCommand implements Runnable {
-  private final PrintStream out;
-
-  @Parameters(paramLabel = "INDEX", description = "A file that ghist build saved.")
-  @SuppressWarnings("NullAway.Init")
-  Path path;
-
-  VerifyCommand(PrintStream out) {
-    this.out = out;
+final class VerifyCommand implements Command {
+  @Override
+  public Syntax syntax() {
+    return new Syntax(
+        "verify",
+        "INDEX",
+        "Checks an index's checksums, and counts its bins again.",
+        List.of(),
+        List.of());
   }
 
   @Override
-  public void run() {
+  public void run(Arguments arguments, PrintStream out, PrintStream err) {
+    Path path = arguments.index();
     IndexFile.verify(path);
     out.println(Terminal.printable(path + ": ok"));
   }

@@ -24,6 +24,7 @@ public final class ArrowFiles {
   }
 
   /** Opens files with the same columns as one table, their rows in the order given. */
+  @SuppressWarnings("MustBeClosedChecker") // The table takes over the arena.
   public static OpenTable open(List<Path> files) {
     Arena arena = Arena.ofShared();
     try {

@@ -34,6 +34,7 @@ public final class IndexFile {
   }
 
   /** Maps a saved index, after checking every byte against the file's checksums. */
+  @SuppressWarnings("MustBeClosedChecker") // The index takes over the arena.
   public static GHistIndexMatrix read(Path path) {
     Arena arena = Arena.ofShared();
     try {

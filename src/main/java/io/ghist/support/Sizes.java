@@ -20,6 +20,7 @@ public final class Sizes {
       return count + " B";
     }
     int unit = (int) Math.log10((double) count) / 3;
-    return String.format(Locale.ROOT, "%.1f %s", count / Math.pow(1000, unit), UNITS[unit - 1]);
+    // Even the root locale takes milliseconds to load.
+    return String.format((Locale) null, "%.1f %s", count / Math.pow(1000, unit), UNITS[unit - 1]);
   }
 }
