@@ -44,7 +44,7 @@ class BackEndPropertyTest {
       for (int f = random.nextInt(1, rows < 5000 ? 80 : 10); f > 0; f--) {
         ColumnType type =
             types.get(random.nextBoolean() ? types.size() - 1 : random.nextInt(types.size()));
-        Shape shape = Shape.values()[random.nextInt(Shape.values().length)];
+        Shape shape = List.of(Shape.values()).get(random.nextInt(Shape.values().length));
         double nulls = new double[] {0, 0, 0, 0.001, 0.3, 0.3, 1}[random.nextInt(7)];
         columns.add(Columns.random(f + " " + type + " " + shape, type, shape, rows, nulls, random));
       }

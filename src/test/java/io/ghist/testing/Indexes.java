@@ -2,7 +2,9 @@ package io.ghist.testing;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import io.ghist.GHist;
 import io.ghist.data.HostColumn;
+import io.ghist.data.Table;
 import io.ghist.index.GHistIndexMatrix;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
@@ -13,6 +15,13 @@ import java.util.stream.LongStream;
 /** Looks into indexes. */
 public final class Indexes {
   private Indexes() {}
+
+  /** Indexes a table, and returns the bins of its first feature. */
+  public static int[] bins(GHist.Builder builder, Table table) {
+    try (GHistIndexMatrix index = builder.build().index(table)) {
+      return index.column(0);
+    }
+  }
 
   /** Returns the raw bins of an index of one chunk. */
   public static byte[] bytes(GHistIndexMatrix index) {

@@ -10,7 +10,7 @@ import io.ghist.index.GHistIndexMatrix;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.TreeSet;
+import java.util.NavigableSet;
 import java.util.stream.IntStream;
 
 /**
@@ -23,7 +23,7 @@ public final class Reference {
   private final BitSet missing = new BitSet();
   private final long[] distinct;
   private final ReferenceRule rule;
-  private final TreeSet<Integer> bins;
+  private final NavigableSet<Integer> bins;
   private final long[] cuts;
 
   /** Takes whole weights, or null for none, and one more missing value, or NaN for none. */

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.TreeSet;
 
 /**
@@ -15,7 +16,7 @@ public final class ReferenceRule {
   private final long[] before;
   private final int count;
   private final int maxBins;
-  private final TreeSet<Integer> heavy = new TreeSet<>();
+  private final NavigableSet<Integer> heavy = new TreeSet<>();
   private final List<int[]> runs = new ArrayList<>();
   private long lightWeight;
   private int lightBins;
@@ -30,8 +31,8 @@ public final class ReferenceRule {
     }
   }
 
-  public TreeSet<Integer> bins() {
-    TreeSet<Integer> all = new TreeSet<>();
+  public NavigableSet<Integer> bins() {
+    NavigableSet<Integer> all = new TreeSet<>();
     if (count <= maxBins) {
       for (int i = 0; i < count; i++) {
         all.add(i);
@@ -39,7 +40,7 @@ public final class ReferenceRule {
       return all;
     }
     findHeavyAndRuns();
-    TreeSet<Integer> even = runs.size() <= lightBins ? evenRanks() : new TreeSet<>();
+    NavigableSet<Integer> even = runs.size() <= lightBins ? evenRanks() : new TreeSet<>();
     boolean full = even.size() == maxBins;
     if (full && times(largestMixed(even), 4L * lightBins).compareTo(times(lightWeight, 5)) <= 0) {
       return even;
@@ -52,7 +53,7 @@ public final class ReferenceRule {
   }
 
   /** Returns the weight of the heaviest bin that holds several values. */
-  public long largestMixed(TreeSet<Integer> bins) {
+  public long largestMixed(NavigableSet<Integer> bins) {
     long largest = 0;
     for (int first : bins) {
       if (end(bins, first) - first > 1) {
@@ -88,7 +89,7 @@ public final class ReferenceRule {
     }
   }
 
-  private TreeSet<Integer> evenRanks() {
+  private NavigableSet<Integer> evenRanks() {
     int[] shares = new int[runs.size()];
     Arrays.fill(shares, 1);
     for (int given = runs.size(); given < lightBins; given++) {
@@ -102,7 +103,7 @@ public final class ReferenceRule {
       }
       shares[fullest]++;
     }
-    TreeSet<Integer> bins = new TreeSet<>(heavy);
+    NavigableSet<Integer> bins = new TreeSet<>(heavy);
     for (int r = 0; r < shares.length; r++) {
       int from = runs.get(r)[0];
       int to = runs.get(r)[1];
@@ -122,8 +123,8 @@ public final class ReferenceRule {
   }
 
   private List<Integer> atoms() {
-    TreeSet<Integer> atoms = new TreeSet<>(List.of(0));
-    TreeSet<Integer> alone = new TreeSet<>(heavy);
+    NavigableSet<Integer> atoms = new TreeSet<>(List.of(0));
+    NavigableSet<Integer> alone = new TreeSet<>(heavy);
     int run = 0;
     long skipped = 0;
     for (long k = 0; k < 4L * lightBins; k++) {
@@ -152,8 +153,8 @@ public final class ReferenceRule {
     return low;
   }
 
-  private TreeSet<Integer> pack(List<Integer> atoms, long capacity) {
-    TreeSet<Integer> bins = new TreeSet<>(List.of(0));
+  private NavigableSet<Integer> pack(List<Integer> atoms, long capacity) {
+    NavigableSet<Integer> bins = new TreeSet<>(List.of(0));
     int first = 0;
     for (int i = 1; i < atoms.size() && bins.size() <= maxBins; i++) {
       if (weight(first, i + 1 < atoms.size() ? atoms.get(i + 1) : count) > capacity) {
@@ -164,8 +165,8 @@ public final class ReferenceRule {
     return bins;
   }
 
-  private TreeSet<Integer> halveHeaviest(TreeSet<Integer> bins, List<Integer> atoms) {
-    TreeSet<Integer> unused = new TreeSet<>(atoms);
+  private NavigableSet<Integer> halveHeaviest(NavigableSet<Integer> bins, List<Integer> atoms) {
+    NavigableSet<Integer> unused = new TreeSet<>(atoms);
     unused.removeAll(bins);
     while (bins.size() < maxBins) {
       int first =
@@ -189,7 +190,7 @@ public final class ReferenceRule {
     return bins;
   }
 
-  private int end(TreeSet<Integer> bins, int first) {
+  private int end(NavigableSet<Integer> bins, int first) {
     return bins.higher(first) == null ? count : bins.higher(first);
   }
 

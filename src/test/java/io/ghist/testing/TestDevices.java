@@ -7,6 +7,7 @@ import io.ghist.Device;
 import io.ghist.GHist;
 import io.ghist.compute.opencl.OpenClDevice;
 import io.ghist.compute.opencl.OpenClDevices;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * The back ends as a test parameter. OpenCL means the best device, which is a GPU if there is one.
@@ -14,6 +15,8 @@ import io.ghist.compute.opencl.OpenClDevices;
 public enum TestDevices {
   CPU,
   OPENCL;
+
+  private static final AtomicBoolean REPORTED = new AtomicBoolean();
 
   public GHist.Builder builder() {
     if (this == OPENCL) {
@@ -29,6 +32,10 @@ public enum TestDevices {
             () -> {
               String reason = "kernel test needs OpenCL, but " + OpenClDevices.describe();
               assertFalse(Boolean.getBoolean("ghist.requireOpenCl"), reason);
+              // Maven counts skipped tests, but keeps their reasons to its report files.
+              if (!REPORTED.getAndSet(true)) {
+                System.err.println("SKIPPED: every " + reason);
+              }
               return abort(reason);
             });
   }
