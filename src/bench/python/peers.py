@@ -91,9 +91,10 @@ def median_seconds(build: Build) -> float:
     laps: list[float] = []
     while len(laps) < MAX_RUNS and sum(laps) < BUDGET_SECONDS:
         start = time.perf_counter()
-        result = build()
+        # Held until the clock has stopped, so that freeing it is not timed.
+        results = [build()]
         laps.append(time.perf_counter() - start)
-        del result
+        results.clear()
     return statistics.median(laps[1:] if len(laps) > 1 else laps)
 
 
