@@ -1,7 +1,6 @@
 package io.ghist;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import io.ghist.data.Column;
@@ -75,7 +74,8 @@ class CutPromisesTest {
   @TestFactory
   Stream<DynamicTest> tiesWasteNoBinsOnPublicData() throws IOException {
     return SharedData.files("public").stream()
-        .filter(file -> !file.toString().endsWith(".md"))
+        // Neither of these has a column of numbers.
+        .filter(file -> !file.endsWith("SOURCES.md") && !file.endsWith("soybean.arff"))
         .flatMap(
             file ->
                 Stream.of(TestDevices.values())
@@ -115,7 +115,7 @@ class CutPromisesTest {
 
   private static void checkBalance(TestDevices device, Path file) throws IOException {
     List<HostColumn> columns = TextTable.numericColumns(file);
-    assumeTrue(!columns.isEmpty(), "the file has no numbers");
+    assertThat(columns).isNotEmpty();
     checkBalance(device, columns, GHist.DEFAULT_MAX_BINS);
   }
 
