@@ -37,7 +37,7 @@ class ProgressTest {
             throw enough;
           }
         };
-    assertThatThrownBy(() -> device.builder().listener(listener).build().index(table))
-        .isSameAs(enough);
+    GHist ghist = device.builder().listener(listener).build();
+    assertThatThrownBy(() -> ghist.index(table)).isSameAs(enough);
   }
 }
