@@ -25,7 +25,6 @@ import io.ghist.support.NativeMemory;
 import io.ghist.support.Phase;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -33,6 +32,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One build: columns to roles, roles to a back end's session, counts to cuts, cuts to bins. */
 final class Pipeline implements AutoCloseable {
+  private static final long BITMAP_ROWS_PER_TASK = 1 << 22;
+
   private final Options options;
   private final @Nullable HistogramCuts saved;
   private final @Nullable Number missing;
@@ -40,6 +41,9 @@ final class Pipeline implements AutoCloseable {
   private final Roles roles;
   private final Features input;
   private final Session session;
+
+  /** The hit counts, if {@link #cuts} found them on its way. */
+  private long @Nullable [][] knownHits;
 
   /** Made only for weights, since closing a shared arena stops every thread for a moment. */
   private @Nullable Arena scratch;
@@ -62,9 +66,12 @@ final class Pipeline implements AutoCloseable {
   }
 
   HistogramCuts cuts() {
-    return saved != null
-        ? saved
-        : new HistogramCuts(CutFinder.find(session, input, options.maxBins(), job), missing);
+    if (saved != null) {
+      return saved;
+    }
+    CutFinder.Result found = CutFinder.find(session, input, options.maxBins(), job);
+    knownHits = found.hitCounts();
+    return new HistogramCuts(found.cuts(), missing);
   }
 
   GHistIndexMatrix index(HistogramCuts cuts) {
@@ -103,10 +110,10 @@ final class Pipeline implements AutoCloseable {
   private <T extends BinnedIndex> T bin(HistogramCuts cuts, BiFunction<Binning, Arena, T> binner) {
     long[][] keys = SavedCuts.keysFor(cuts, roles.features(), job.listener());
     int bins = cuts.mostBins();
-    T index = bin(new Binning(keys, widthFor(bins)), binner);
+    T index = bin(new Binning(keys, widthFor(bins), knownHits), binner);
     if (bins == 1L << index.bits() && index.entries() < input.rows() * input.count()) {
       index.close();
-      return bin(new Binning(keys, widthFor(bins + 1)), binner);
+      return bin(new Binning(keys, widthFor(bins + 1), knownHits), binner);
     }
     return index;
   }
@@ -154,15 +161,19 @@ final class Pipeline implements AutoCloseable {
   }
 
   private List<Features.Feature> features() {
-    List<Features.Feature> features = new ArrayList<>();
-    for (Column column : roles.features()) {
-      ValueType type =
-          saved == null ? column.type().valueType() : saved.feature(features.size()).type();
-      KeyRange keys =
-          missing == null ? KeyRange.EMPTY : KeyConversion.equalTo(column.type(), type, missing);
-      features.add(new Features.Feature(column, keys));
-    }
-    return features;
+    List<Column> columns = roles.features();
+    Features.Feature[] features = new Features.Feature[columns.size()];
+    int batch =
+        Math.clamp(BITMAP_ROWS_PER_TASK / (1 + columns.getFirst().rows()), 1, features.length);
+    job.forEachInBatches(features.length, batch, f -> features[f] = feature(f, columns.get(f)));
+    return List.of(features);
+  }
+
+  private Features.Feature feature(int position, Column column) {
+    ValueType type = saved == null ? column.type().valueType() : saved.feature(position).type();
+    return new Features.Feature(
+        column instanceof HostColumn host ? host.withoutIdleBitmaps() : column,
+        missing == null ? KeyRange.EMPTY : KeyConversion.equalTo(column.type(), type, missing));
   }
 
   private @Nullable HostColumn weights(String source) {

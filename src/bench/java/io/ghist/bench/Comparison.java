@@ -49,8 +49,8 @@ final class Comparison {
       if (gpu != null) {
         runOn(gpu, expected);
       }
-      if (!Boolean.getBoolean("t.nocheck"))
-        Reference.check(expected, table, null, Double.NaN, maxBins);
+
+      Reference.check(expected, table, null, Double.NaN, maxBins);
     }
     print("  every path has the cuts, bins and hit counts of sort-and-search%n");
   }

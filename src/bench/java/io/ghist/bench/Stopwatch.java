@@ -20,7 +20,7 @@ final class Stopwatch implements ProgressListener {
   record Timing(double first, Lap median) {}
 
   private static final int MIN_RUNS = 7;
-  private static final double WARM_UP_MILLIS = 2000;
+  private static final double WARM_UP_MILLIS = 3000;
   private static final double MEASURE_MILLIS = 1000;
 
   private Map<Phase, Double> phases = new EnumMap<>(Phase.class);

@@ -11,6 +11,7 @@ import io.ghist.support.Internal;
 import io.ghist.support.NativeMemory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -88,6 +89,19 @@ public final class HostColumn implements Column {
   /** Returns whether any chunk has a validity bitmap. */
   public boolean mayHaveNulls() {
     return nullable;
+  }
+
+  /** Returns the same column without the bitmaps that mark no null, which is quicker to read. */
+  @Internal
+  public HostColumn withoutIdleBitmaps() {
+    if (!nullable) {
+      return this;
+    }
+    List<Chunk> kept = new ArrayList<>(chunks.length);
+    for (Chunk chunk : chunks) {
+      kept.add(hasNull(chunk) ? chunk : new Chunk(chunk.rows, chunk.values, null));
+    }
+    return new HostColumn(name, type, kept);
   }
 
   /** Returns one value as the nearest double, or NaN for a null. */
@@ -190,6 +204,20 @@ public final class HostColumn implements Column {
   private int chunkOf(long row) {
     int found = Arrays.binarySearch(starts, row);
     return found >= 0 ? found : -found - 2;
+  }
+
+  private static boolean hasNull(Chunk chunk) {
+    MemorySegment validity = chunk.validity;
+    if (validity == null) {
+      return false;
+    }
+    long words = chunk.rows / 64;
+    for (long word = 0; word < words; word++) {
+      if (validity.getAtIndex(JAVA_LONG_UNALIGNED, word) != -1) {
+        return true;
+      }
+    }
+    return (~bitsAt(validity, words * 64) & ((1L << (chunk.rows % 64)) - 1)) != 0;
   }
 
   private static long bitsAt(MemorySegment bitmap, long bit) {

@@ -89,8 +89,9 @@ public final class ArrowVectors {
           "vector '%s' has %d values in a batch of %d rows"
               .formatted(vector.getName(), vector.getValueCount(), rows));
     }
-    MemorySegment validity = vector.getNullCount() == 0 ? null : memory(vector.getValidityBuffer());
-    return new HostColumn.Chunk(rows, memory(vector.getDataBuffer()), validity);
+    // Counting the nulls here would take one thread longer than binning takes sixteen.
+    return new HostColumn.Chunk(
+        rows, memory(vector.getDataBuffer()), memory(vector.getValidityBuffer()));
   }
 
   @SuppressWarnings("restricted")

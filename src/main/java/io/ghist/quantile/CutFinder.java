@@ -12,11 +12,20 @@ import io.ghist.support.Phase;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /** Finds every feature's exact cuts by putting rounds of queries to a back end. */
 public final class CutFinder {
   /** Features share rounds until their answers hold about this many buckets and keys. */
   private static final long ROUND_ENTRIES = 1 << 23;
+
+  /**
+   * What the search found for each feature.
+   *
+   * @param hitCounts the rows in each bin; null if the input has weights, which were counted
+   *     instead
+   */
+  public record Result(List<FeatureCuts> cuts, long @Nullable [][] hitCounts) {}
 
   private final Session session;
   private final Features input;
@@ -24,6 +33,7 @@ public final class CutFinder {
   private final Job job;
   private final Tuning tuning;
   private final FeatureCuts[] found;
+  private final long[][] binWeights;
 
   private CutFinder(Session session, Features input, int maxBins, Job job) {
     this.session = session;
@@ -32,15 +42,16 @@ public final class CutFinder {
     this.job = job;
     tuning = session.tuning();
     found = new FeatureCuts[input.count()];
+    binWeights = new long[input.count()][];
   }
 
   /** Returns the cuts of each feature of the input that the session has open. */
-  public static List<FeatureCuts> find(Session session, Features input, int maxBins, Job job) {
+  public static Result find(Session session, Features input, int maxBins, Job job) {
     job.begin(Phase.CUTS, input.count());
     return new CutFinder(session, input, maxBins, job).findAll();
   }
 
-  private List<FeatureCuts> findAll() {
+  private Result findAll() {
     long largestAnswer = Math.max(Math.max(tuning.slots(), tuning.gatherRows()), 16L * maxBins);
     long entries = Math.clamp(input.rows(), 1, largestAnswer);
     int group = Math.clamp(ROUND_ENTRIES / entries, 1, found.length);
@@ -59,7 +70,7 @@ public final class CutFinder {
         findTogether(from, Math.min(found.length, from + group));
       }
     }
-    return List.of(found);
+    return new Result(List.of(found), input.weighted() ? null : binWeights);
   }
 
   private void findTogether(int from, int to) {
@@ -85,6 +96,7 @@ public final class CutFinder {
     if (search.isDone()) {
       Column column = input.get(feature).column();
       found[feature] = new FeatureCuts(column.name(), column.type().valueType(), search.cuts());
+      binWeights[feature] = search.binWeights();
     }
   }
 }

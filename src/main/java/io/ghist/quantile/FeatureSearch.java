@@ -31,6 +31,7 @@ final class FeatureSearch {
   private @Nullable Refinement refinement;
   private @Nullable Query query;
   private long[] cuts = {};
+  private long[] binWeights = {};
 
   FeatureSearch(int feature, Column column, int maxBins, Tuning tuning) {
     this.feature = feature;
@@ -59,6 +60,11 @@ final class FeatureSearch {
   /** Returns the keys of the cuts, once the search is done. */
   long[] cuts() {
     return cuts;
+  }
+
+  /** Returns the weight in each bin, once the search is done. */
+  long[] binWeights() {
+    return binWeights;
   }
 
   void accept(Answer answer) {
@@ -99,9 +105,15 @@ final class FeatureSearch {
       return;
     }
     cuts = new long[Math.max(0, bins.size() - 1)];
+    binWeights = new long[cuts.length + 1];
+    long start = 0;
     for (int i = 0; i < cuts.length; i++) {
-      cuts[i] = bins.get(i + 1).key();
+      Cell next = bins.get(i + 1);
+      cuts[i] = next.key();
+      binWeights[i] = next.start() - start;
+      start = next.start();
     }
+    binWeights[cuts.length] = distribution.weight() - start;
     query = null;
   }
 

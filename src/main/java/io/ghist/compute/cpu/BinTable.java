@@ -6,40 +6,48 @@ import io.ghist.data.KeyRange;
 import java.util.Arrays;
 
 /**
- * Finds one feature's bins by a table over a grid that is fitted to its cuts. Most slots lie within
- * one bin; only the keys of a slot that a cut divides are compared.
+ * Finds one feature's bins with one look into a table over a grid that is fitted to its cuts.
+ *
+ * <p>An entry holds its slot's first bin above {@link #lowBits} low bits. If one cut divides the
+ * slot, those bits hold what the cut's own low bits lack to overflow, so adding a key's low bits
+ * carries into the bin exactly when the key has reached the cut. The few slots for which that does
+ * not work hold the complement of their first bin, and their keys are searched for.
  */
 final class BinTable {
-  private static final int SLOTS_PER_CUT = Integer.getInteger("t.spc", 64);
+  private static final int SLOTS_PER_CUT = 16;
+
+  /** Wide keys differ above the low bits, so the slots with a cut should hold few of them. */
+  private static final int SLOTS_PER_WIDE_CUT = 64;
+
   private static final int MAX_SLOTS = 1 << 20;
 
   private final long[] cuts;
   private final Grid grid;
-
-  /** Each slot's bin, or the complement of its first bin if it has several. */
+  private final int lowBits;
   private final int[] table;
 
   /** Sizes the table so that filling it takes less time than binning {@code rows} rows. */
   BinTable(long[] cuts, KeyRange domain, long rows) {
     this.cuts = cuts;
-    long slots =
-        Math.min(Math.min(rows / 4, MAX_SLOTS), (long) SLOTS_PER_CUT * Math.max(32, cuts.length));
+    long perCut = domain.high() > Integer.MAX_VALUE ? SLOTS_PER_WIDE_CUT : SLOTS_PER_CUT;
+    long slots = Math.min(Math.min(rows / 2, MAX_SLOTS), perCut * Math.max(64, cuts.length));
     grid = slots < 16 ? Grid.SINGLE : Grid.fit(cuts, cuts.length, domain, (int) slots);
+    lowBits = Integer.numberOfLeadingZeros(bins() + Counts.SPARE) - 1;
     table = new int[grid.slots() + Counts.SPARE];
     int filled = 0;
     for (int bin = 0; bin < cuts.length; bin++) {
       int slot = grid.slotOf(cuts[bin]);
       if (slot >= filled) {
-        Arrays.fill(table, filled, slot, bin);
+        Arrays.fill(table, filled, slot, bin << lowBits);
         filled = slot;
         if (cuts[bin] > grid.low(slot)) {
-          table[filled++] = ~bin;
+          table[filled++] = divided(slot, bin);
         }
       }
     }
-    Arrays.fill(table, filled, grid.slots(), cuts.length);
+    Arrays.fill(table, filled, grid.slots(), cuts.length << lowBits);
     for (int spare = 0; spare < Counts.SPARE; spare++) {
-      table[grid.slots() + spare] = bins() + spare;
+      table[grid.slots() + spare] = (bins() + spare) << lowBits;
     }
   }
 
@@ -48,20 +56,32 @@ final class BinTable {
   }
 
   /** Writes each row's bin to the block's slots. An absent entry gets a number past the last. */
-  void bin(KeyBlock block) {
+  void bin(KeyBlock block, Lookup lookup) {
     block.locate(grid);
-    int[] bins = block.slots;
+    int[] entries = block.slots;
     int[] flagged = block.flagged;
     long[] cuts = this.cuts;
-    for (int n = 0, count = block.lookUp(table); n < count; n++) {
+    for (int n = 0, count = lookup.apply(table, entries, block.size(), flagged); n < count; n++) {
       int i = flagged[n];
       long key = block.key(i);
-      int bin = ~bins[i];
+      int bin = ~entries[i];
       // Either side of the slot's cut is as likely, so this step must not be a branch.
       bin += 1 - isLess(key, cuts[bin]);
-      bins[i] =
-          bin < cuts.length && cuts[bin] <= key ? SortedKeys.countAtMost(cuts, bin, key) : bin;
+      if (bin < cuts.length && cuts[bin] <= key) {
+        bin = SortedKeys.countAtMost(cuts, bin, key);
+      }
+      entries[i] = bin << lowBits;
     }
+    block.carry(lowBits);
+  }
+
+  /** Returns the entry of a slot in which the cut after {@code bin} is the first. */
+  private int divided(int slot, int bin) {
+    long high = grid.high(slot);
+    boolean alone = bin + 1 == cuts.length || cuts[bin + 1] > high;
+    boolean lowBitsDecide = grid.low(slot) >> lowBits == high >> lowBits;
+    int cutBits = (int) cuts[bin] & ((1 << lowBits) - 1);
+    return alone && lowBitsDecide ? ((bin + 1) << lowBits) - cutBits : ~bin;
   }
 
   private static int isLess(long a, long b) {

@@ -3,12 +3,10 @@ package io.ghist.compute.cpu;
 import io.ghist.compute.Answer;
 import io.ghist.compute.Counts;
 import io.ghist.compute.Features;
-import io.ghist.compute.Grid;
 import io.ghist.compute.KeyLists;
 import io.ghist.compute.Query;
 import io.ghist.support.Job;
-import java.util.function.BiConsumer;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
 
 /** One pass over one column, which answers one query. */
 final class ColumnScan {
@@ -20,27 +18,30 @@ final class ColumnScan {
 
   private final Features input;
   private final Query query;
+  private final Lookup lookup;
   private final Job job;
+  private final Counts total;
   private final KeyLists lists;
-  private @Nullable Counts total;
 
-  ColumnScan(Features input, Query query, Job job) {
+  ColumnScan(Features input, Query query, Lookup lookup, Job job) {
     this.input = input;
     this.query = query;
+    this.lookup = lookup;
     this.job = job;
+    total = new Counts(query, input.weighted());
     lists = new KeyLists(query, input.weighted());
   }
 
   Answer run() {
     switch (query) {
       case Query.Sample sample -> sample(sample.keyCapacity() / SAMPLE_RUN);
-      case Query.Survey survey -> scan(survey.grid(), ColumnScan::survey);
+      case Query.Survey _ -> inParts(this::survey);
       case Query.Probe probe -> {
         int[] table = firstRanges(probe);
-        scan(probe.grid(), (block, counts) -> probe(probe, table, block, counts));
+        inParts((from, to, counts) -> scan(from, to, block -> probe(probe, table, block, counts)));
       }
     }
-    return new Answer(total != null ? total : new Counts(query, input.weighted()), lists);
+    return new Answer(total, lists);
   }
 
   private void sample(int runs) {
@@ -58,66 +59,73 @@ final class ColumnScan {
     }
   }
 
-  /** Shows every block, with its slots, to {@code reader}. Each part of the rows counts apart. */
-  private void scan(Grid grid, BiConsumer<KeyBlock, Counts> reader) {
+  /** Reads the rows {@code from} up to {@code to}, into counts that no other thread uses. */
+  private interface Part {
+    void read(long from, long to, Counts counts);
+  }
+
+  private void inParts(Part part) {
     long rows = input.rows();
     long partRows = Math.max(MIN_PART_ROWS, 16L * query.buckets());
-    int parts = Math.clamp(rows / partRows, 1, Math.ceilDiv(8 * job.threads(), input.count()));
+    int wanted = job.threads() == 1 ? 1 : Math.ceilDiv(4 * job.threads(), input.count());
+    int parts = Math.clamp(rows / partRows, 1, wanted);
+    if (parts == 1) {
+      part.read(0, rows, total);
+      return;
+    }
     job.forEach(
         parts,
-        part -> {
-          KeyBlock block = KeyBlock.get();
+        p -> {
           Counts counts = new Counts(query, input.weighted());
-          long end = rows * (part + 1) / parts;
-          for (long row = rows * part / parts; row < end; row += KeyBlock.ROWS) {
-            job.checkInterrupt();
-            load(block, row, (int) Math.min(KeyBlock.ROWS, end - row));
-            block.locate(grid);
-            reader.accept(block, counts);
+          part.read(rows * p / parts, rows * (p + 1) / parts, counts);
+          synchronized (total) {
+            total.add(counts);
           }
-          merge(counts);
         });
+  }
+
+  /** Shows every block of some rows, with its slots, to {@code reader}. */
+  private void scan(long from, long to, Consumer<KeyBlock> reader) {
+    KeyBlock block = KeyBlock.get();
+    for (long row = from; row < to; row += KeyBlock.ROWS) {
+      job.checkInterrupt();
+      load(block, row, (int) Math.min(KeyBlock.ROWS, to - row));
+      block.locate(query.grid());
+      reader.accept(block);
+    }
   }
 
   private void load(KeyBlock block, long row, int count) {
     block.load(input.get(query.feature()), input.weights(), row, count);
   }
 
-  private synchronized void merge(Counts counts) {
-    if (total == null) {
-      total = counts;
-    } else {
-      total.add(counts);
-    }
+  private void survey(long from, long to, Counts counts) {
+    Counter rows = new Counter(counts.rows(), query.buckets(), to - from, query.tracksBits());
+    scan(
+        from,
+        to,
+        block -> {
+          rows.count(block.slots, block.size());
+          if (query.tracksBits()) {
+            trackBits(block, counts.ones(), counts.zeros());
+          }
+          if (input.weighted()) {
+            weigh(block.slots, block.size(), block.weights, counts.weights());
+          }
+        });
+    rows.flush();
   }
 
-  private static void survey(KeyBlock block, Counts counts) {
-    int[] slots = block.slots;
-    int size = block.size();
-    if (counts.ones().length > 0) {
-      countTracked(block, counts.rows(), counts.ones(), counts.zeros());
-    } else {
-      count(slots, size, counts.rows());
-    }
-    if (counts.weights().length > 0) {
-      weigh(slots, size, block.weights, counts.weights());
-    }
-  }
-
-  private static void count(int[] slots, int size, long[] rows) {
-    for (int i = 0; i < size; i++) {
-      rows[slots[i]]++;
-    }
-  }
-
-  private static void countTracked(KeyBlock block, long[] rows, long[] ones, long[] zeros) {
+  /** Bits are only ever set, so nearly every key finds nothing to store. */
+  private static void trackBits(KeyBlock block, long[] ones, long[] zeros) {
     int[] slots = block.slots;
     for (int i = 0, size = block.size(); i < size; i++) {
       int slot = slots[i];
       long key = block.key(i);
-      rows[slot]++;
-      ones[slot] |= key;
-      zeros[slot] |= ~key;
+      if (((key & ones[slot]) | (~key & zeros[slot])) != -1) {
+        ones[slot] |= key;
+        zeros[slot] |= ~key;
+      }
     }
   }
 
@@ -142,7 +150,7 @@ final class ColumnScan {
     long[] low = probe.low();
     long[] high = probe.high();
     int gathered = 0;
-    for (int n = 0, hits = block.lookUp(table); n < hits; n++) {
+    for (int n = 0, hits = lookup.apply(table, ranges, block.size(), flagged); n < hits; n++) {
       int i = flagged[n];
       long key = block.key(i);
       int range = ~ranges[i];

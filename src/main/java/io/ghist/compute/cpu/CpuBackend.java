@@ -14,6 +14,6 @@ public final class CpuBackend implements Backend {
 
   @Override
   public Session open(Features input, Job job) {
-    return new CpuSession(input, job);
+    return new CpuSession(input, Lookup.forEntries(input.rows() * input.count()), job);
   }
 }

@@ -13,38 +13,34 @@ import java.util.List;
 /** Reads the input where it lies. */
 final class CpuSession implements Session {
   private final Features input;
+  private final Lookup lookup;
   private final Job job;
 
-  CpuSession(Features input, Job job) {
+  CpuSession(Features input, Lookup lookup, Job job) {
     this.input = input;
+    this.lookup = lookup;
     this.job = job;
   }
 
   @Override
   public Tuning tuning() {
     long rows = input.rows();
-    int slots =
-        Math.clamp(
-            rows / Integer.getInteger("t.sdiv", 8), 2048, Integer.getInteger("t.slots", 32768));
-    return new Tuning(
-        Integer.getInteger("t.whole", 4096),
-        slots,
-        Math.min(slots, 8192),
-        Math.min(slots, 8192),
-        Math.clamp(rows / 6, 8192, 1 << 21),
-        true);
+    int slots = Math.clamp(rows / 8, 2048, 32768);
+    int tracked = Math.min(slots, 8192);
+    return new Tuning(4096, slots, tracked, tracked, Math.clamp(rows / 6, 8192, 1 << 21), true);
   }
 
   @Override
   public List<Answer> answer(List<Query> round) {
     Answer[] answers = new Answer[round.size()];
-    job.forEach(answers.length, i -> answers[i] = new ColumnScan(input, round.get(i), job).run());
+    job.forEach(
+        answers.length, i -> answers[i] = new ColumnScan(input, round.get(i), lookup, job).run());
     return List.of(answers);
   }
 
   @Override
   public long[][] bin(Binning binning, MemorySegment target) {
-    return new DenseBinner(input, binning, target, job).run();
+    return new DenseBinner(input, binning, target, lookup, job).run();
   }
 
   @Override

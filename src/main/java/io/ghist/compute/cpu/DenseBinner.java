@@ -8,6 +8,7 @@ import io.ghist.compute.Features;
 import io.ghist.support.Job;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.Objects;
 
 /**
  * Bins columns into rows. A task takes some rows of the features that fill one cache line of the
@@ -18,10 +19,13 @@ final class DenseBinner {
   private static final int GROUP_WORDS = 16;
 
   /** The rows that one feature bins before the next takes its turn, and evicts its table. */
-  private static final int STRIP_BLOCKS = Integer.getInteger("t.strip", 2);
+  private static final int STRIP_BLOCKS = 2;
 
   /** The rows whose cache lines stay in the first level while each word is stored to them. */
   private static final int STORE_ROWS = 128;
+
+  /** With more bins than this, copies of the hit counts would cost more cache than they save. */
+  private static final int MAX_CROWDED_BINS = 1024;
 
   private static final ThreadLocal<int[][][]> WORDS =
       ThreadLocal.withInitial(() -> new int[STRIP_BLOCKS][GROUP_WORDS][KeyBlock.ROWS]);
@@ -29,17 +33,19 @@ final class DenseBinner {
   private final Features input;
   private final Binning binning;
   private final MemorySegment target;
+  private final Lookup lookup;
   private final Job job;
   private final int perWord;
   private final long[][] hits;
 
-  DenseBinner(Features input, Binning binning, MemorySegment target, Job job) {
+  DenseBinner(Features input, Binning binning, MemorySegment target, Lookup lookup, Job job) {
     this.input = input;
     this.binning = binning;
     this.target = target;
+    this.lookup = lookup;
     this.job = job;
     perWord = Integer.SIZE / binning.bits();
-    hits = binning.newHitCounts();
+    hits = Objects.requireNonNullElseGet(binning.knownHits(), binning::newHitCounts);
   }
 
   long[][] run() {
@@ -66,8 +72,8 @@ final class DenseBinner {
   private void bin(int first, BinTable[] tables, long from, long to) {
     KeyBlock block = KeyBlock.get();
     int[][][] words = WORDS.get();
-    HitCounter[] counters = new HitCounter[tables.length];
-    Arrays.setAll(counters, f -> new HitCounter(hits[first + f], to - from));
+    Counter[] counters = new Counter[binning.knownHits() == null ? tables.length : 0];
+    Arrays.setAll(counters, f -> counter(hits[first + f], to - from));
     for (long strip = from; strip < to; strip += STRIP_BLOCKS * KeyBlock.ROWS) {
       job.checkInterrupt();
       int rows = (int) Math.min(STRIP_BLOCKS * KeyBlock.ROWS, to - strip);
@@ -75,8 +81,10 @@ final class DenseBinner {
         for (int at = 0; at < rows; at += KeyBlock.ROWS) {
           int size = Math.min(KeyBlock.ROWS, rows - at);
           block.load(input.get(first + f), null, strip + at, size);
-          tables[f].bin(block);
-          counters[f].count(block.slots, size);
+          tables[f].bin(block, lookup);
+          if (f < counters.length) {
+            counters[f].count(block.slots, size);
+          }
           int[] word = words[at / KeyBlock.ROWS][f / perWord];
           pack(block.slots, size, tables[f].bins(), f % perWord * binning.bits(), word);
         }
@@ -89,9 +97,13 @@ final class DenseBinner {
       }
       job.advance((long) rows * tables.length);
     }
-    for (HitCounter counter : counters) {
+    for (Counter counter : counters) {
       counter.flush();
     }
+  }
+
+  private static Counter counter(long[] hits, long rows) {
+    return new Counter(hits, hits.length, rows, hits.length <= MAX_CROWDED_BINS);
   }
 
   /** Puts bins above the low {@code shift} bits of the words, with all bits set for the absent. */

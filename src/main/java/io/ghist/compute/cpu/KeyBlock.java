@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * {@code int[]}, where twice as many fit a vector.
  */
 final class KeyBlock {
-  static final int ROWS = Integer.getInteger("t.rows", 2048);
+  static final int ROWS = 2048;
 
   private static final ThreadLocal<KeyBlock> PER_THREAD = ThreadLocal.withInitial(KeyBlock::new);
 
@@ -36,8 +36,8 @@ final class KeyBlock {
   /** Each row's weight, if {@link #load} was given weights. */
   final long[] weights = new long[ROWS];
 
-  /** The rows that {@link #lookUp} set aside. */
-  final int[] flagged = new int[ROWS];
+  /** The rows that a {@link Lookup} set aside. */
+  final int[] flagged = new int[ROWS + Lookup.SLACK];
 
   private final byte[] bytes = new byte[ROWS];
   private final short[] shorts = new short[ROWS];
@@ -100,8 +100,14 @@ final class KeyBlock {
     for (int p = 0; p < grid.pieces(); p++) {
       base -= (int) grid.piece(p).floor();
     }
-    Arrays.fill(slots, 0, size, base);
-    for (int p = 0; p < grid.pieces(); p++) {
+    int done = 0;
+    if (!wide && grid.pieces() >= 2) {
+      // Floats of both signs take two pieces, and one loop over both spares two over the slots.
+      setSteps(ints, base, grid.piece(done++), grid.piece(done++), slots, size);
+    } else {
+      Arrays.fill(slots, 0, size, base);
+    }
+    for (int p = done; p < grid.pieces(); p++) {
       Grid.Piece piece = grid.piece(p);
       if (wide) {
         addSteps(longs, piece.shift(), piece.floor(), piece.ceiling(), slots, size);
@@ -114,21 +120,21 @@ final class KeyBlock {
     }
   }
 
-  /**
-   * Replaces each slot by its entry in a table. Lists the rows whose entries are negative in {@link
-   * #flagged}, and returns their number.
-   */
-  int lookUp(int[] table) {
+  /** Adds the low bits of each key to its slot, and keeps what lies above those bits. */
+  void carry(int bits) {
     int[] slots = this.slots;
-    int[] flagged = this.flagged;
-    int count = 0;
-    for (int i = 0, end = size; i < end; i++) {
-      int entry = table[slots[i]];
-      slots[i] = entry;
-      flagged[count] = i;
-      count += entry >>> 31;
+    int mask = (1 << bits) - 1;
+    if (wide) {
+      long[] keys = longs;
+      for (int i = 0, end = size; i < end; i++) {
+        slots[i] = (slots[i] + ((int) keys[i] & mask)) >> bits;
+      }
+    } else {
+      int[] keys = ints;
+      for (int i = 0, end = size; i < end; i++) {
+        slots[i] = (slots[i] + (keys[i] & mask)) >> bits;
+      }
     }
-    return count;
   }
 
   private MemorySegment staging(ColumnType type) {
@@ -262,10 +268,28 @@ final class KeyBlock {
     return beyondInfinity < 0;
   }
 
+  private static void setSteps(
+      int[] keys, int base, Grid.Piece a, Grid.Piece b, int[] sums, int size) {
+    int shiftA = a.shift();
+    int floorA = (int) a.floor();
+    int ceilingA = (int) a.ceiling();
+    int shiftB = b.shift();
+    int floorB = (int) b.floor();
+    int ceilingB = (int) b.ceiling();
+    for (int i = 0; i < size; i++) {
+      sums[i] =
+          base + step(keys[i], shiftA, floorA, ceilingA) + step(keys[i], shiftB, floorB, ceilingB);
+    }
+  }
+
+  private static int step(int key, int shift, int floor, int ceiling) {
+    return Math.min(Math.max(key >> shift, floor), ceiling);
+  }
+
   private static void addSteps(
       int[] keys, int shift, int floor, int ceiling, int[] sums, int size) {
     for (int i = 0; i < size; i++) {
-      sums[i] += Math.min(Math.max(keys[i] >> shift, floor), ceiling);
+      sums[i] += step(keys[i], shift, floor, ceiling);
     }
   }
 

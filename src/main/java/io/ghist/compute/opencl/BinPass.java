@@ -14,7 +14,7 @@ final class BinPass implements AutoCloseable {
   /** The rows per work-item, as in keys.cl. */
   private static final int ITEMS = 8;
 
-  private static final int MAX_GROUP_FEATURES = Integer.getInteger("t.gfeat", 16);
+  private static final int MAX_GROUP_FEATURES = 16;
 
   /** A tile should give each team this many strips between barriers. */
   private static final int STRIPS_PER_TEAM = 2;

@@ -45,8 +45,7 @@ final class Context {
     queue = Cl.create(status -> CL.clCreateCommandQueue(created, device.id(), 0, status));
     maxBufferBytes = device.info(CL.CL_DEVICE_MAX_MEM_ALLOC_SIZE);
     long largestGroup = Long.highestOneBit(device.info(CL.CL_DEVICE_MAX_WORK_GROUP_SIZE));
-    groupSize =
-        (int) Math.min(device.isGpu() ? Integer.getInteger("t.group", 512) : 64, largestGroup);
+    groupSize = (int) Math.min(device.isGpu() ? 512 : 64, largestGroup);
     long local = Math.min(device.info(CL.CL_DEVICE_LOCAL_MEM_SIZE), MAX_LOCAL_BYTES);
     localBytes = (int) (local - RESERVED_LOCAL_BYTES);
     buffers = new BufferPool(handle, device.memoryBytes());
@@ -109,7 +108,7 @@ final class Context {
    * to fill the device several times over, and a multiple of {@code step}.
    */
   int partRows(int rows, int width, int step) {
-    int parts = Math.ceilDiv(Integer.getInteger("t.waves", 16) * device.computeUnits(), width);
+    int parts = Math.ceilDiv(16 * device.computeUnits(), width);
     return (int) Sizes.align(Math.ceilDiv(rows, parts), step);
   }
 

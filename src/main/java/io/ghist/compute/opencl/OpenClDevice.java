@@ -2,6 +2,7 @@ package io.ghist.compute.opencl;
 
 import io.ghist.data.Column;
 import io.ghist.data.DeviceBuffer;
+import io.ghist.data.HostColumn;
 import io.ghist.data.Table;
 import io.ghist.support.Internal;
 import io.ghist.support.Job;
@@ -89,7 +90,10 @@ public final class OpenClDevice {
 
   /** Copies a table from host memory into one buffer, where any number of builds can read it. */
   public DeviceTable upload(Table table) {
-    List<Column> columns = table.columns();
+    List<Column> columns =
+        table.columns().stream()
+            .map(column -> column instanceof HostColumn host ? host.withoutIdleBitmaps() : column)
+            .toList();
     ColumnPacker packer = new ColumnPacker(columns, 0, table.rows());
     ClBuffer buffer = packer.upload(open(), Job.quiet(), _ -> {});
     return new DeviceTable(

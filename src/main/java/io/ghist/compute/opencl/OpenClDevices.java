@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the OpenCL devices of all platforms, once per process. */
 public final class OpenClDevices {
   /** GPUs first, then those with memory of their own, then the most compute units times clock. */
+  @SuppressWarnings("deprecation") // OpenCL has no newer way to ask this.
   private static final Comparator<OpenClDevice> MERIT =
       Comparator.comparing(OpenClDevice::isGpu)
           .thenComparing(device -> device.info(CL.CL_DEVICE_HOST_UNIFIED_MEMORY) == 0)

@@ -41,20 +41,15 @@ public final class OpenClSession implements Session {
   public Tuning tuning() {
     long rows = input.rows();
     int words = context.localBytes() / Integer.BYTES;
-    int slots =
-        Math.clamp(
-            rows / Integer.getInteger("t.gdiv", 48), 2048, Integer.getInteger("t.gslots", 8192));
+    int slots = Math.clamp(rows / 48, 2048, 8192);
     // A pass over resident rows costs the device about as much as sorting one key in 256 costs the
     // host.
-    long gatherRows =
-        slices.areResident()
-            ? Math.max(8192, rows / Integer.getInteger("t.ggather", 256))
-            : rows / 6;
+    long gatherRows = slices.areResident() ? Math.max(8192, rows / 256) : rows / 6;
     return new Tuning(
-        Integer.getInteger("t.gwhole", 16384),
+        16384,
         Math.min(slots, words / precision.planes(false)),
         Math.min(slots, words / precision.planes(true)),
-        Math.min(slots, Integer.getInteger("t.gbuckets", 8192)),
+        Math.min(slots, 8192),
         Math.min(gatherRows, 1 << 21),
         false);
   }

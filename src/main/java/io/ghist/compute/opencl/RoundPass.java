@@ -15,7 +15,7 @@ final class RoundPass {
       List.of("keys.cl", "query.cl", "tally.cl", "sample.cl", "survey.cl", "probe.cl");
 
   /** With fewer rows than this, a work-group would spend its time on its local tally. */
-  private static final int MIN_PART_ROWS = Integer.getInteger("t.minpart", 16384);
+  private static final int MIN_PART_ROWS = 16384;
 
   private final Context context;
   private final List<Query> round;

@@ -28,10 +28,10 @@ final class Transfers {
 
   private record Pinned(cl_mem buffer, ByteBuffer mapped, MemorySegment memory) {}
 
-  private static final int STAGE_BYTES = Integer.getInteger("t.stage", 4 << 20);
+  private static final int STAGE_BYTES = 4 << 20;
 
   /** More threads than this cannot fill the bus any better. */
-  private static final int MAX_LANES = Integer.getInteger("t.lanes", 16);
+  private static final int MAX_LANES = 16;
 
   private static final long MAX_SCRATCH_BYTES = 128 << 20;
 
