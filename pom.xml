@@ -124,6 +124,7 @@
           <compilerArgs>
             <!-- Linking each concatenation at run time costs a short command tens of milliseconds. -->
             <arg>-XDstringConcat=inline</arg>
+            <arg>--add-modules=jdk.incubator.vector</arg>
           </compilerArgs>
         </configuration>
       </plugin>
@@ -135,7 +136,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.6</version>
         <configuration>
-          <argLine>--enable-native-access=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
+          <argLine>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
         </configuration>
       </plugin>
       <plugin>
@@ -216,7 +217,7 @@
               <showWarnings>true</showWarnings>
               <compilerArgs combine.children="append">
                 <arg>-Werror</arg>
-                <arg>-Xlint:all,-processing,-classfile</arg>
+                <arg>-Xlint:all,-processing,-classfile,-incubating</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</arg>

@@ -41,13 +41,14 @@ INLINE void search_sorted(global const long* cuts, uint cut_count, const Key* ke
 }
 
 // Copies `count` units of `type` from each row of the tile, neighbouring work-items side by side.
-#define COPY_ROWS(type, count)                                                               \
-  for (uint i = get_local_id(0), log = 32 - clz((count)-1); i < rows << log; i += GROUP) {   \
-    uint row = i >> log;                                                                     \
-    uint unit = i - (row << log);                                                            \
-    if (unit < (count)) {                                                                    \
-      ((global type*)(target + row * row_bytes))[unit] = ((local type*)(tile + row * words))[unit]; \
-    }                                                                                        \
+#define COPY_ROWS(type, count)                                                             \
+  for (uint i = get_local_id(0), log = 32 - clz((count)-1); i < rows << log; i += GROUP) { \
+    uint row = i >> log;                                                                   \
+    uint unit = i - (row << log);                                                          \
+    if (unit < (count)) {                                                                  \
+      ((global type*)(target + row * row_bytes))[unit] =                                   \
+          ((local type*)(tile + row * words))[unit];                                       \
+    }                                                                                      \
   }
 
 INLINE void store_tile(local uint* tile, uint words, uint rows, uint bytes, global uchar* out,
@@ -113,7 +114,8 @@ KERNEL void bin(global const uchar* data, global const Column* columns, uint fir
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     ulong at = out_at + (top - first_row) * row_bytes + first * (ulong)sizeof(BIN);
-    store_tile(tile, tile_words, min(tile_rows, end - top), count * sizeof(BIN), out, at, row_bytes);
+    store_tile(tile, tile_words, min(tile_rows, end - top), count * sizeof(BIN), out, at,
+               row_bytes);
   }
 
   for (uint i = get_local_id(0); LOCAL_CUTS && i < count * tree_size; i += GROUP) {

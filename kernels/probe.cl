@@ -44,7 +44,8 @@ INLINE uint find_range(global const Range* ranges, uint first, uint count, Key k
 KERNEL void probe(ROUND_PARAMETERS) {
   global const Query* query = queries + first_query + get_group_id(0);
   global const Column* column = columns + query->feature;
-  global const Range* ranges = (global const Range*)((global const long*)queries + query->ranges_at);
+  global const Range* ranges =
+      (global const Range*)((global const long*)queries + query->ranges_at);
   uint range_count = query->lists;
   uint table_words = ((uint)query->slots + 1) / 2;
   local ushort* first_range = (local ushort*)scratch;

@@ -26,7 +26,7 @@ typedef struct {
 } Query;
 
 // What every kernel of a round takes. The queries of a launch start at first_query.
-#define ROUND_PARAMETERS                                                                  \
+#define ROUND_PARAMETERS                                                                   \
   global const uchar *data, global const Column *columns, global const ulong *row_weights, \
       uint rows, uint part_rows, global const Query *queries, uint first_query,            \
       global uint *answers, local uint *scratch, uint scratch_words

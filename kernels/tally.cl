@@ -14,31 +14,31 @@ typedef struct {
 } Tally;
 
 // OpenCL C 1.2 has no pointer that serves both address spaces.
-#define DEFINE_ADDERS(space)                                                            \
-  INLINE void add_weight_##space(volatile space uint* low, uint stride, ulong weight) { \
-    uint before = atomic_add(low, (uint)weight);                                        \
-    uint carry = before + (uint)weight < before;                                        \
-    atomic_add(low + stride, (uint)(weight >> 32) + carry);                             \
-  }                                                                                     \
-                                                                                        \
-  /* Bits are only ever set, so a stale look can cost an atomic and nothing more. */    \
-  INLINE void set_bits_##space(volatile space uint* word, uint bits) {                  \
-    if (bits & ~*word) {                                                                \
-      atomic_or(word, bits);                                                            \
-    }                                                                                   \
-  }                                                                                     \
-                                                                                        \
-  INLINE void add_key_##space(volatile space uint* bucket, uint stride, uint planes,    \
-                              Key key, ulong weight) {                                  \
-    atomic_inc(bucket);                                                                 \
-    if (WEIGHTED) {                                                                     \
-      add_weight_##space(bucket + stride, stride, weight);                              \
-    }                                                                                   \
-    for (uint w = 0; w < KEY_WORDS && planes > BITS_PLANE; w++) {                       \
-      uint word = (ulong)key >> (32 * w);                                               \
-      set_bits_##space(bucket + (BITS_PLANE + 2 * w) * stride, word);                   \
-      set_bits_##space(bucket + (BITS_PLANE + 2 * w + 1) * stride, ~word);              \
-    }                                                                                   \
+#define DEFINE_ADDERS(space)                                                                  \
+  INLINE void add_weight_##space(volatile space uint* low, uint stride, ulong weight) {       \
+    uint before = atomic_add(low, (uint)weight);                                              \
+    uint carry = before + (uint)weight < before;                                              \
+    atomic_add(low + stride, (uint)(weight >> 32) + carry);                                   \
+  }                                                                                           \
+                                                                                              \
+  /* Bits are only ever set, so a stale look can cost an atomic and nothing more. */          \
+  INLINE void set_bits_##space(volatile space uint* word, uint bits) {                        \
+    if (bits & ~*word) {                                                                      \
+      atomic_or(word, bits);                                                                  \
+    }                                                                                         \
+  }                                                                                           \
+                                                                                              \
+  INLINE void add_key_##space(volatile space uint* bucket, uint stride, uint planes, Key key, \
+                              ulong weight) {                                                 \
+    atomic_inc(bucket);                                                                       \
+    if (WEIGHTED) {                                                                           \
+      add_weight_##space(bucket + stride, stride, weight);                                    \
+    }                                                                                         \
+    for (uint w = 0; w < KEY_WORDS && planes > BITS_PLANE; w++) {                             \
+      uint word = (ulong)key >> (32 * w);                                                     \
+      set_bits_##space(bucket + (BITS_PLANE + 2 * w) * stride, word);                         \
+      set_bits_##space(bucket + (BITS_PLANE + 2 * w + 1) * stride, ~word);                    \
+    }                                                                                         \
   }
 
 DEFINE_ADDERS(local)

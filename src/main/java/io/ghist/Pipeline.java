@@ -118,6 +118,7 @@ final class Pipeline implements AutoCloseable {
     return index;
   }
 
+  @SuppressWarnings("MustBeClosedChecker") // The index takes over the arena.
   private <T> T bin(Binning binning, BiFunction<Binning, Arena, T> binner) {
     job.begin(Phase.BINS, input.rows() * input.count());
     Arena arena = Arena.ofShared();
@@ -192,6 +193,7 @@ final class Pipeline implements AutoCloseable {
     };
   }
 
+  @SuppressWarnings("MustBeClosedChecker") // freeScratch closes the arena.
   private Arena scratch() {
     if (scratch == null) {
       scratch = Arena.ofShared();

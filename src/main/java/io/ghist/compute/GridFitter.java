@@ -93,7 +93,7 @@ final class GridFitter {
 
   /** Halves the step of the span with the most keys per slot for as long as the slots last. */
   private static void sharpen(List<Span> spans, int maxSlots) {
-    long free = maxSlots - 1;
+    long free = maxSlots - 1L;
     for (Span span : spans) {
       free -= span.steps(span.shift);
     }

@@ -7,17 +7,33 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Columns of equal length: the form that every dense input takes. A table is a view, so its memory
- * must stay as it is while a build reads it.
+ * Columns of equal length, perhaps with a sparse matrix: the form that every input takes. A table
+ * is a view, so its memory must stay as it is while a build reads it.
  */
 public final class Table {
   /** A column that ghist cannot read, which is an error unless it is left out. */
   @Internal
   public record Unreadable(String name, String type) {}
+
+  /**
+   * Sparse features. They are read only if they are used, and then they are the only features.
+   *
+   * @param name what leaves them all out, such as the name of an Arrow map column
+   */
+  @Internal
+  public record Sparse(String name, long rows, Supplier<SparseMatrix> matrix) {}
+
+  /** The columns that a file's format marks as its label and its query group. */
+  @Internal
+  public record Marks(@Nullable String label, @Nullable String group) {
+    public static final Marks NONE = new Marks(null, null);
+  }
 
   /** Few enough rows that they stay in the cache while each column takes its element. */
   private static final int TRANSPOSED_ROWS = 256;
@@ -25,20 +41,42 @@ public final class Table {
   private final String source;
   private final List<Column> columns;
   private final List<Unreadable> unreadable;
+  private final List<Sparse> sparse;
+  private final Marks marks;
+
+  /** Makes a dense table that messages call {@code source}. */
+  @Internal
+  public Table(String source, List<? extends Column> columns, List<Unreadable> unreadable) {
+    this(source, columns, unreadable, List.of(), Marks.NONE);
+  }
 
   /** Makes a table that messages call {@code source}. */
   @Internal
-  public Table(String source, List<? extends Column> columns, List<Unreadable> unreadable) {
+  public Table(
+      String source,
+      List<? extends Column> columns,
+      List<Unreadable> unreadable,
+      List<Sparse> sparse,
+      Marks marks) {
     this.source = source;
     this.columns = List.copyOf(columns);
     this.unreadable = List.copyOf(unreadable);
+    this.sparse = List.copyOf(sparse);
+    this.marks = marks;
     for (Column column : columns) {
       if (column.rows() != rows()) {
+        String first = sparse.isEmpty() ? columns.getFirst().name() : sparse.getFirst().name;
         throw new IllegalArgumentException(
             "column '%s' has %d rows, but '%s' has %d"
-                .formatted(column.name(), column.rows(), columns.getFirst().name(), rows()));
+                .formatted(column.name(), column.rows(), first, rows()));
       }
     }
+  }
+
+  /** Makes a table of sparse features and the columns for its label, weight and group. */
+  public static Table of(SparseMatrix features, Column... columns) {
+    List<Sparse> sparse = List.of(new Sparse("features", features.rows(), () -> features));
+    return new Table("the table", List.of(columns), List.of(), sparse, Marks.NONE);
   }
 
   /** Makes a table of the columns, without copying them. */
@@ -112,10 +150,13 @@ public final class Table {
 
   /** Returns the number of rows. */
   public long rows() {
+    if (!sparse.isEmpty()) {
+      return sparse.getFirst().rows;
+    }
     return columns.isEmpty() ? 0 : columns.getFirst().rows();
   }
 
-  /** Returns the columns. */
+  /** Returns the dense columns. */
   public List<Column> columns() {
     return columns;
   }
@@ -123,8 +164,21 @@ public final class Table {
   /** Returns the names of all columns, readable or not. */
   @Internal
   public Stream<String> names() {
-    return Stream.concat(
-        columns.stream().map(Column::name), unreadable.stream().map(Unreadable::name));
+    return Stream.of(
+            columns.stream().map(Column::name),
+            sparse.stream().map(Sparse::name),
+            unreadable.stream().map(Unreadable::name))
+        .flatMap(names -> names);
+  }
+
+  @Internal
+  public List<Sparse> sparse() {
+    return sparse;
+  }
+
+  @Internal
+  public Marks marks() {
+    return marks;
   }
 
   /** Returns what messages call this table, such as the path of its file. */

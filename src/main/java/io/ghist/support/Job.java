@@ -75,7 +75,7 @@ public final class Job {
   public void forEach(int count, IntConsumer task) {
     Loop loop = new Loop(count, task);
     for (int i = Math.min(count, threads); i > 1; i--) {
-      POOLS.computeIfAbsent(threads - 1, ForkJoinPool::new).execute(loop);
+      POOLS.computeIfAbsent(threads - 1, helpers -> new ForkJoinPool(helpers)).execute(loop);
     }
     loop.run();
     loop.await();

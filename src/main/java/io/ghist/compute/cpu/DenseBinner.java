@@ -21,6 +21,8 @@ final class DenseBinner {
   /** The rows that one feature bins before the next takes its turn, and evicts its table. */
   private static final int STRIP_BLOCKS = 2;
 
+  private static final long STRIP_ROWS = (long) STRIP_BLOCKS * KeyBlock.ROWS;
+
   /** The rows whose cache lines stay in the first level while each word is stored to them. */
   private static final int STORE_ROWS = 128;
 
@@ -74,9 +76,9 @@ final class DenseBinner {
     int[][][] words = WORDS.get();
     Counter[] counters = new Counter[binning.knownHits() == null ? tables.length : 0];
     Arrays.setAll(counters, f -> counter(hits[first + f], to - from));
-    for (long strip = from; strip < to; strip += STRIP_BLOCKS * KeyBlock.ROWS) {
+    for (long strip = from; strip < to; strip += STRIP_ROWS) {
       job.checkInterrupt();
-      int rows = (int) Math.min(STRIP_BLOCKS * KeyBlock.ROWS, to - strip);
+      int rows = (int) Math.min(STRIP_ROWS, to - strip);
       for (int f = 0; f < tables.length; f++) {
         for (int at = 0; at < rows; at += KeyBlock.ROWS) {
           int size = Math.min(KeyBlock.ROWS, rows - at);

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Checks OpenCL's status codes. JOCL's switch for that is global, and so the caller's to set. */
 final class Cl {
   /** An OpenCL call that reports a property: its size, or up to {@code size} bytes of it. */
-  interface Info {
+  interface Property {
     int get(long size, @Nullable Pointer value, long @Nullable [] sizeOut);
   }
 
@@ -33,7 +33,7 @@ final class Cl {
     return created;
   }
 
-  static String text(Info info) {
+  static String text(Property info) {
     long[] size = new long[1];
     check(info.get(0, null, size));
     byte[] bytes = new byte[(int) size[0] + 1];
@@ -42,7 +42,7 @@ final class Cl {
   }
 
   /** Reads an unsigned property of up to 64 bits. */
-  static long number(Info info) {
+  static long number(Property info) {
     long[] value = new long[1];
     check(info.get(Long.BYTES, Pointer.to(value), null));
     return value[0];

@@ -76,6 +76,7 @@ final class Transfers {
    * Returns memory for {@link #read} and {@link #write}, valid until the next call or the end of
    * the caller's turn on the device. It is pinned unless it is very large.
    */
+  @SuppressWarnings("MustBeClosedChecker") // dropSpill closes the arena.
   MemorySegment scratch(long bytes) {
     dropSpill();
     if (bytes > MAX_SCRATCH_BYTES) {
