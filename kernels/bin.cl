@@ -12,12 +12,12 @@ INLINE uint depth_for(uint cut_count) { return 32 - clz(cut_count); }
 
 // Lays the cuts out level by level, the root at 1. The top five levels then fall in distinct banks
 // of local memory, where the same steps through a sorted array would all meet in one.
-INLINE void plant_tree(global const long* cuts, uint cut_count, local Key* tree) {
+INLINE void plant_tree(global const Key* cuts, uint cut_count, local Key* tree) {
   uint depth = depth_for(cut_count);
   for (uint node = get_local_id(0) + 1; node < 1u << depth; node += GROUP) {
     uint level = 31 - clz(node);
     uint sorted = ((2 * (node - (1u << level)) + 1) << (depth - level - 1)) - 1;
-    tree[node] = sorted < cut_count ? (Key)cuts[sorted] : KEY_MAX;
+    tree[node] = sorted < cut_count ? cuts[sorted] : KEY_MAX;
   }
 }
 
@@ -30,12 +30,12 @@ INLINE void search_tree(local const Key* tree, uint cut_count, const Key* keys, 
   EACH_ITEM(i) bins[i] = min(bins[i] - (1u << depth), cut_count);
 }
 
-INLINE void search_sorted(global const long* cuts, uint cut_count, const Key* keys, uint* bins) {
+INLINE void search_sorted(global const Key* cuts, uint cut_count, const Key* keys, uint* bins) {
   EACH_ITEM(i) bins[i] = 0;
   for (uint step = (1u << depth_for(cut_count)) / 2; step > 0; step /= 2) {
     EACH_ITEM(i) {
       uint next = min(bins[i] + step, cut_count);
-      bins[i] = (Key)cuts[next - 1] <= keys[i] ? next : bins[i];
+      bins[i] = cuts[next - 1] <= keys[i] ? next : bins[i];
     }
   }
 }
@@ -67,11 +67,11 @@ INLINE void store_tile(local uint* tile, uint words, uint rows, uint bytes, glob
 // first_row goes to byte out_at of out. A tile row has tile_words words, an odd number so that the
 // rows of a strip fall in distinct banks.
 KERNEL void bin(global const uchar* data, global const Column* columns, uint first_row,
-                uint end_row, uint part_rows, global const long* cut_starts, uint features,
-                global uchar* out, ulong out_at, global uint* hits, uint group_features,
+                uint end_row, uint part_rows, global const long* cut_starts, global const Key* cuts, uint features,
+                global uchar* out, ulong out_at, global uint* hits, uint counting, uint group_features,
                 uint tree_size, uint tile_rows, uint tile_words, local Key* trees,
                 local uint* near_hits, local uint* tile) {
-  global const long* cuts = cut_starts + features + 1;
+  
   uint first = get_group_id(0) * group_features;
   uint count = min(group_features, features - first);
   cut_starts += first;
@@ -105,9 +105,9 @@ KERNEL void bin(global const uchar* data, global const Column* columns, uint fir
       EACH_ITEM(i) {
         bool hit = present >> i & 1;
         ((local BIN*)(tile + (row + i * LANES) * tile_words))[f] = hit ? bins[i] : (BIN)-1;
-        if (hit && LOCAL_CUTS) {
+        if (hit && counting && LOCAL_CUTS) {
           atomic_inc(near_hits + f * tree_size + bins[i]);
-        } else if (hit) {
+        } else if (hit && counting) {
           atomic_inc(hits + cut_starts[f] + first + f + bins[i]);
         }
       }

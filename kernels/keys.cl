@@ -20,7 +20,7 @@ typedef uint KeyBits;
 
 enum { SIGNED, UNSIGNED, FLOATING };
 
-// Written by Slice.java. Offsets count bytes from the start of the slice's buffer.
+// Written by ColumnTable.java. Offsets count bytes from the start of the slice's buffer.
 typedef struct {
   long values;
   long validity;  // Negative if there is no bitmap.
@@ -28,6 +28,8 @@ typedef struct {
   long kind;
   long missing_low;
   long missing_high;
+  long rows;
+  long first_weight;
 } Column;
 
 // The bits of a float's magnitude, negated if its sign bit is set.

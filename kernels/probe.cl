@@ -46,6 +46,11 @@ KERNEL void probe(ROUND_PARAMETERS) {
   global const Column* column = columns + query->feature;
   global const Range* ranges =
       (global const Range*)((global const long*)queries + query->ranges_at);
+  uint start = get_group_id(1) * part_rows;
+  uint end = min(start + part_rows, (uint)column->rows);
+  if (start >= end) {
+    return;
+  }
   uint range_count = query->lists;
   uint table_words = ((uint)query->slots + 1) / 2;
   local ushort* first_range = (local ushort*)scratch;
@@ -53,8 +58,7 @@ KERNEL void probe(ROUND_PARAMETERS) {
   index_ranges(query, ranges, first_range);
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  uint start = get_group_id(1) * part_rows;
-  uint end = min(start + part_rows, rows);
+  
   for (uint row = start + get_local_id(0); row < end; row += GROUP * ITEMS) {
     Key keys[ITEMS];
     ulong weights[ITEMS];

@@ -3,11 +3,15 @@
 KERNEL void survey(ROUND_PARAMETERS) {
   global const Query* query = queries + first_query + get_group_id(0);
   global const Column* column = columns + query->feature;
+  uint start = get_group_id(1) * part_rows;
+  uint end = min(start + part_rows, (uint)column->rows);
+  if (start >= end) {
+    return;
+  }
   Tally tally = open_tally(query, answers, scratch, scratch_words);
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  uint start = get_group_id(1) * part_rows;
-  uint end = min(start + part_rows, rows);
+  
   for (uint row = start + get_local_id(0); row < end; row += GROUP * ITEMS) {
     Key keys[ITEMS];
     ulong weights[ITEMS];

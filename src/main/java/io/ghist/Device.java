@@ -1,5 +1,6 @@
 package io.ghist;
 
+import io.ghist.compute.Input;
 import io.ghist.compute.Backend;
 import io.ghist.compute.Features;
 import io.ghist.compute.cpu.CpuBackend;
@@ -29,7 +30,7 @@ public final class Device {
 
   /** Picks the back end for an input in host memory. */
   interface Chooser {
-    Backend choose(Features input, int threads);
+    Backend choose(Input input, int threads);
   }
 
   private final String name;
@@ -82,8 +83,8 @@ public final class Device {
   }
 
   /** Returns the back end for an input. One that lies on a device is built there. */
-  Backend backendFor(Features input, int threads) {
-    if (!(input.get(0).column() instanceof DeviceColumn resident)) {
+  Backend backendFor(Input input, int threads) {
+    if (!(input instanceof Features dense && dense.get(0).column() instanceof DeviceColumn resident)) {
       return chooser.choose(input, threads);
     }
     OpenClDevice home = OpenClDevice.of(resident.buffer());

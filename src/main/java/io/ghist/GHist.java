@@ -1,5 +1,11 @@
 package io.ghist;
 
+import io.ghist.data.Absent;
+import io.ghist.index.Carried;
+import java.util.EnumMap;
+import io.ghist.index.Layout;
+import java.util.Map;
+import io.ghist.data.SparseMatrix;
 import io.ghist.data.MissingValue;
 import io.ghist.data.Table;
 import io.ghist.format.ArrowFiles;
@@ -35,8 +41,8 @@ import org.jspecify.annotations.Nullable;
  * interrupt ends a build with {@link java.util.concurrent.CancellationException}. The result holds
  * nothing of its input, which may be freed at once.
  *
- * <p>The methods that take cuts apply them by column name. They use no other columns but the label
- * and the weight, and those only if they are there.
+ * <p>The methods that take cuts apply them by column name. They use no other columns but the label,
+ * the weight and the group, and those only if they are there.
  */
 public final class GHist {
   /**
@@ -58,14 +64,14 @@ public final class GHist {
   /** Finds the cuts of a table and bins it. */
   public GHistIndexMatrix index(Table table) {
     try (Pipeline pipeline = new Pipeline(table, options, null)) {
-      return pipeline.index(pipeline.cuts());
+      return pipeline.index();
     }
   }
 
   /** Bins a table with cuts that were found before. */
   public GHistIndexMatrix index(Table table, HistogramCuts cuts) {
     try (Pipeline pipeline = new Pipeline(table, options, Objects.requireNonNull(cuts))) {
-      return pipeline.index(cuts);
+      return pipeline.index();
     }
   }
 
@@ -79,7 +85,7 @@ public final class GHist {
   /** As {@link #index(Table)}, leaving the bins on the OpenCL device. {@code AUTO} means a GPU. */
   public DeviceIndex indexOnDevice(Table table) {
     try (Pipeline pipeline = new Pipeline(table, options.onDevice(), null)) {
-      return pipeline.indexOnDevice(pipeline.cuts());
+      return pipeline.indexOnDevice();
     }
   }
 
@@ -87,7 +93,7 @@ public final class GHist {
   public DeviceIndex indexOnDevice(Table table, HistogramCuts cuts) {
     try (Pipeline pipeline =
         new Pipeline(table, options.onDevice(), Objects.requireNonNull(cuts))) {
-      return pipeline.indexOnDevice(cuts);
+      return pipeline.indexOnDevice();
     }
   }
 
@@ -136,6 +142,21 @@ public final class GHist {
     return with(ArrowVectors.drain(reader), this::cuts);
   }
 
+  /** Indexes CSR or COO arrays. {@link Table#of(SparseMatrix, Column...)} adds a label to them. */
+  public GHistIndexMatrix index(SparseMatrix matrix) {
+    return index(Table.of(matrix));
+  }
+
+  /** Bins CSR or COO arrays with cuts that were found before. */
+  public GHistIndexMatrix index(SparseMatrix matrix, HistogramCuts cuts) {
+    return index(Table.of(matrix), cuts);
+  }
+
+  /** Finds the cuts of CSR or COO arrays. */
+  public HistogramCuts cuts(SparseMatrix matrix) {
+    return cuts(Table.of(matrix));
+  }
+
   /** Indexes one array per row, with features named "0", "1" and so on. */
   public GHistIndexMatrix index(float[][] rows) {
     return index(Table.copyOfRows(rows));
@@ -167,11 +188,12 @@ public final class GHist {
     private static final int MAX_THREADS = 4096;
 
     private int maxBins = DEFAULT_MAX_BINS;
-    private @Nullable String label;
-    private @Nullable String weight;
+    private final Map<Carried, String> carried = new EnumMap<>(Carried.class);
     private final Set<String> ignored = new LinkedHashSet<>();
     private @Nullable Number missing;
-    private int bits;
+    private @Nullable Absent absent;
+ private @Nullable Layout layout;
+ private int bits;
     private Device device = Device.AUTO;
     private int threads = Runtime.getRuntime().availableProcessors();
     private ProgressListener listener = (_, _) -> {};
@@ -186,13 +208,17 @@ public final class GHist {
 
     /** Names the column that the index carries as its label. It is no feature. */
     public Builder label(String column) {
-      label = Objects.requireNonNull(column);
+      carried.put(Carried.LABEL, Objects.requireNonNull(column));
       return this;
     }
 
     /** Names the column of row weights, which move the cuts and which the index carries. */
     public Builder weight(String column) {
-      weight = Objects.requireNonNull(column);
+      carried.put(Carried.WEIGHT, Objects.requireNonNull(column)); return this; }
+
+    /** Names the column of query groups, for ranking, which the index carries. */
+    public Builder group(String column) {
+      carried.put(Carried.GROUP, Objects.requireNonNull(column));
       return this;
     }
 
@@ -205,6 +231,18 @@ public final class GHist {
     /** Names one value that is missing in every feature besides null and NaN, such as -999. */
     public Builder missing(Number value) {
       missing = MissingValue.of(value);
+      return this;
+    }
+
+    /** Sets what a cell is for which sparse input has no entry. The default is zero. */
+    public Builder absent(Absent absent) {
+      this.absent = Objects.requireNonNull(absent);
+      return this;
+    }
+
+    /** Asks for a layout instead of whichever is smaller. */
+    public Builder layout(Layout layout) {
+      this.layout = Objects.requireNonNull(layout);
       return this;
     }
 
@@ -240,10 +278,7 @@ public final class GHist {
       return new GHist(
           new Options(
               maxBins,
-              label,
-              weight,
-              List.copyOf(ignored),
-              missing,
+              new EnumMap<>(carried), List.copyOf(ignored), missing, absent, layout,
               bits,
               device,
               threads,

@@ -1,29 +1,33 @@
 package io.ghist;
 
+import io.ghist.data.Absent;
+import java.util.ArrayList;
+import java.util.function.BiConsumer;
+import io.ghist.index.Carried;
+import java.util.Collection;
+import java.util.stream.Collectors;
 import io.ghist.data.Column;
 import io.ghist.data.DeviceBuffer;
 import io.ghist.data.DeviceColumn;
-import io.ghist.data.Table;
-import io.ghist.index.FeatureCuts;
-import io.ghist.index.HistogramCuts;
+import java.util.EnumMap;
 import io.ghist.support.GHistException;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import io.ghist.index.HistogramCuts;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
-
-/** Sorts a table's columns into features, label and weight, and refuses what does not fit. */
+import io.ghist.data.SparseEntries;
+import io.ghist.data.SparseMatrix;
+import io.ghist.data.Table;
+/** Sorts a table's columns into features and carried columns, and refuses what does not fit. */
 final class Roles {
   private static final int NAMES_LISTED = 12;
 
   private final Table table;
-  private final List<String> ignored;
   private final Map<String, Column> readable = new HashMap<>();
   private final Map<String, String> unreadable = new HashMap<>();
   private final Set<String> repeated = new HashSet<>();
@@ -31,77 +35,122 @@ final class Roles {
   /** What each column that is no feature is used for, in words. */
   private final Map<String, String> reserved = new LinkedHashMap<>();
 
+  private final @Nullable SparseMatrix matrix;
+
+  /** The reserved names that are columns of the matrix, with their positions there. */
+  private final Map<String, Integer> inMatrix = new HashMap<>();
+
+  private final Map<Carried, Column> carried = new EnumMap<>(Carried.class);
   private final List<Column> features;
-  private final @Nullable Column label;
-  private final @Nullable Column weight;
 
   /** With saved cuts the features are theirs, and no other column has to be there. */
-  Roles(Table table, Options options, @Nullable HistogramCuts saved) {
+  Roles(Table table, Options options, @Nullable HistogramCuts saved, Absent absent, Scratch scratch) {
     this.table = table;
     table.columns().forEach(column -> readable.put(column.name(), column));
     table.unreadable().forEach(column -> unreadable.put(column.name(), column.type()));
+    table.sparse().forEach(block -> unreadable.put(block.name(), "sparse"));
     Set<String> seen = new HashSet<>();
     table.names().filter(name -> !seen.add(name)).forEach(repeated::add);
-    ignored = options.ignored();
-    ignored.forEach(name -> reserved.put(name, "to ignore"));
-    label = reserve(options.label(), "for the label", saved == null);
-    weight = reserve(options.weight(), "for the weight", saved == null);
-    features = saved == null ? remaining() : matching(saved);
+    Map<Carried, String> names = reserve(options);
+    matrix = findMatrix(saved);
+    if (saved == null) {
+      reserved.forEach(this::checkPresent);
+    } else {
+      checkNoFeatureIsReserved(saved);
+    }
+    names.forEach(
+        (role, name) -> {
+          Integer position = inMatrix.get(name);
+          if (matrix != null && position != null) {
+            carried.put(role, new SparseEntries(matrix).column(position, absent, scratch.arena()));
+          } else if (has(name)) {
+            carried.put(role, require(name, "for the " + role));
+          }
+        });
+    features = matrix != null ? List.of() : saved == null ? remaining() : matching(saved);
     checkOnePlace();
+    if (saved == null) {
+      checkNotEmpty();
+    }
   }
 
+  /** Returns the dense features, of which there are none beside a matrix. */
   List<Column> features() {
     return features;
   }
 
-  @Nullable Column label() {
-    return label;
+  /** Returns the matrix that holds the features, if they are sparse. */
+  @Nullable SparseMatrix matrix() {
+    return matrix;
   }
 
-  @Nullable Column weight() {
-    return weight;
+  /** Returns the columns of the matrix that are no features. */
+  Collection<Integer> reservedInMatrix() {
+    return inMatrix.values();
   }
 
-  private @Nullable Column reserve(@Nullable String name, String use, boolean required) {
-    if (name == null) {
+  Map<Carried, Column> carried() {
+    return carried;
+  }
+
+  /** Returns the names of the carried columns. The options take precedence over a file's marks. */
+  private Map<Carried, String> reserve(Options options) {
+    options.ignored().forEach(name -> reserved.put(name, "to ignore"));
+    Map<Carried, String> names = new EnumMap<>(Carried.class);
+    BiConsumer<Carried, @Nullable String> mark =
+        (role, name) -> {
+          if (name != null && reserved.putIfAbsent(name, "for the " + role) == null) {
+            names.put(role, name);
+          }
+        };
+    mark.accept(Carried.LABEL, table.marks().label());
+    mark.accept(Carried.GROUP, table.marks().group());
+    options
+        .carried()
+        .forEach(
+            (role, name) -> {
+              if (options.ignored().contains(name)) {
+                throw new GHistException("column '" + name + "' cannot be both ignored and used for the " + role);
+              }
+              reserved.put(name, "for the " + role);
+              names.put(role, name);
+            });
+    return names;
+  }
+
+  private @Nullable SparseMatrix findMatrix(@Nullable HistogramCuts saved) {
+    Table.Sparse block =
+        table.sparse().stream().filter(each -> !reserved.containsKey(each.name())).findFirst().orElse(null);
+    if (block == null || (saved != null && readable.containsKey(saved.feature(0).name()))) {
       return null;
     }
-    if (ignored.contains(name)) {
-      throw new GHistException("column '" + name + "' cannot be both ignored and used " + use);
+    // Saved cuts take no notice of other columns, but they could mean either of two matrices.
+    List<String> rivals =
+        (saved == null ? table.names() : table.sparse().stream().map(Table.Sparse::name))
+            .filter(name -> !reserved.containsKey(name))
+            .collect(Collectors.toCollection(ArrayList::new));
+    rivals.remove(block.name());
+    if (!rivals.isEmpty()) {
+      throw failure(
+          "has the column '%s' beside the sparse features of '%s', which must be the only ones; name it with --label or --weight, or leave one out with --ignore"
+              .formatted(rivals.getFirst(), block.name()));
     }
-    reserved.put(name, use);
-    return required || has(name) ? require(name, use) : null;
+    SparseMatrix found = block.matrix().get();
+    Set<String> sought = reserved.keySet().stream().filter(name -> !has(name)).collect(Collectors.toSet());
+    for (int column = 0; inMatrix.size() < sought.size() && column < found.columns(); column++) {
+      if (sought.contains(found.name(column))) {
+        inMatrix.put(found.name(column), column);
+      }
+    }
+    return found;
   }
 
   private List<Column> remaining() {
-    reserved.forEach(this::checkPresent);
-    List<Column> columns =
-        table
-            .names()
-            .filter(name -> !reserved.containsKey(name))
-            .map(name -> require(name, ""))
-            .toList();
-    if (columns.isEmpty()) {
-      throw failure("has no column left to be a feature");
-    }
-    if (table.rows() == 0) {
-      throw failure("has no rows to take cuts from");
-    }
-    return columns;
+    return table.names().filter(name -> !reserved.containsKey(name)).map(name -> require(name, "")).toList();
   }
 
   private List<Column> matching(HistogramCuts saved) {
-    List<Column> columns = new ArrayList<>();
-    for (FeatureCuts feature : saved.features()) {
-      String use = reserved.get(feature.name());
-      if (use != null) {
-        throw new GHistException(
-            "column '%s' is a feature of the saved cuts, so it cannot be a column %s"
-                .formatted(feature.name(), use));
-      }
-      columns.add(require(feature.name(), "for a feature of the saved cuts"));
-    }
-    return columns;
+    return saved.features().stream().map(feature -> require(feature.name(), "for a feature of the saved cuts")).toList();
   }
 
   /** Returns the one readable column of that name; {@code use} is empty for a plain feature. */
@@ -114,22 +163,33 @@ final class Roles {
     if (column == null) {
       throw failure(
           "has the %s column '%s', where ghist needs integers or floats%s"
-              .formatted(
-                  unreadable.get(name),
-                  name,
-                  use.isEmpty() ? "; leave it out with --ignore" : " " + use));
+              .formatted(unreadable.get(name), name, use.isEmpty() ? "; leave it out with --ignore" : " " + use));
     }
     return column;
   }
 
+  private void checkNoFeatureIsReserved(HistogramCuts saved) {
+    reserved.forEach(
+        (name, use) -> {
+          if (saved.indexOf(name) >= 0) {
+            throw new GHistException(
+                "column '%s' is a feature of the saved cuts, so it cannot be a column %s".formatted(name, use));
+          }
+        });
+  }
+
+  private void checkNotEmpty() {
+    if (matrix != null ? matrix.columns() == inMatrix.size() : features.isEmpty()) {
+      throw failure("has no column left to be a feature");
+    }
+    if (table.rows() == 0) {
+      throw failure("has no rows to take cuts from");
+    }
+  }
+
   private void checkPresent(String name, String use) {
-    if (!has(name)) {
-      String listed =
-          table
-              .names()
-              .limit(NAMES_LISTED)
-              .map(each -> "'" + each + "'")
-              .collect(Collectors.joining(", "));
+    if (!has(name) && !inMatrix.containsKey(name)) {
+      String listed = table.names().limit(NAMES_LISTED).map(each -> "'" + each + "'").collect(Collectors.joining(", "));
       long more = table.names().count() - NAMES_LISTED;
       throw failure(
           "has no column '%s' %s; its columns are %s%s"
@@ -138,12 +198,11 @@ final class Roles {
   }
 
   private void checkOnePlace() {
-    Column first = features.getFirst();
     for (Column column : features) {
-      if (!Objects.equals(placeOf(column), placeOf(first))) {
+      if (!Objects.equals(placeOf(column), placeOf(features.getFirst()))) {
         throw failure(
             "has '%s' and '%s' in different places; the features must all be in host memory or all in one device buffer"
-                .formatted(first.name(), column.name()));
+                .formatted(features.getFirst().name(), column.name()));
       }
     }
   }

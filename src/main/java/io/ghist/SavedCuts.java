@@ -1,5 +1,8 @@
 package io.ghist;
 
+import io.ghist.data.Absent;
+import io.ghist.data.ColumnType;
+import io.ghist.compute.Input;
 import io.ghist.data.Column;
 import io.ghist.index.FeatureCuts;
 import io.ghist.index.HistogramCuts;
@@ -23,18 +26,27 @@ final class SavedCuts {
     return own;
   }
 
+  /** Returns the cuts' own meaning of an absent entry, on the same terms. */
+  static Absent absent(HistogramCuts cuts, @Nullable Absent asked) {
+    if (asked != null && asked != cuts.absent()) {
+      throw new GHistException(
+          "the saved cuts were made with absent entries as %s, not as %s; leave the setting out".formatted(cuts.absent(), asked));
+    }
+    return cuts.absent();
+  }
+
   /** Returns each feature's cuts as keys of its column, and reports those that collide there. */
-  static long[][] keysFor(HistogramCuts cuts, List<Column> columns, ProgressListener listener) {
-    long[][] keys = new long[columns.size()][];
+  static long[][] keysFor(HistogramCuts cuts, Input input, ProgressListener listener) {
+    long[][] keys = new long[input.count()][];
     for (int f = 0; f < keys.length; f++) {
       FeatureCuts feature = cuts.feature(f);
-      Column column = columns.get(f);
-      keys[f] = feature.keysFor(column.type());
-      int collisions = column.type().valueType() == feature.type() ? 0 : collisions(keys[f]);
+      ColumnType column = input.type(f);
+      keys[f] = feature.keysFor(column);
+      int collisions = column.valueType() == feature.type() ? 0 : collisions(keys[f]);
       if (collisions > 0) {
         listener.warning(
             "column '%s' is %s, in which %d of its %s cuts equal the cut before; the bins between them keep their numbers and stay empty"
-                .formatted(column.name(), column.type(), collisions, feature.type()));
+                .formatted(feature.name(), column, collisions, feature.type()));
       }
     }
     return keys;

@@ -1,5 +1,8 @@
 package io.ghist.cli;
 
+import io.ghist.data.Absent;
+import io.ghist.index.Layout;
+import java.util.Locale;
 import io.ghist.Device;
 import io.ghist.GHist;
 import io.ghist.data.MissingValue;
@@ -33,10 +36,13 @@ final class BuildCommand implements Command {
       Command.option("label", "COL", "The column to carry as the label.");
   private static final Option WEIGHT =
       Command.option("weight", "COL", "The column of row weights.");
-  private static final Option IGNORE = Command.option("ignore", "A,B", "Columns to leave out.");
+  private static final Option GROUP = Command.option("group", "COL", "The column of query groups to carry.");
+ private static final Option IGNORE = Command.option("ignore", "A,B", "Columns to leave out.");
   private static final Option MISSING =
       Command.option("missing", "VALUE", "A number that is missing, like null and NaN.");
-  private static final Option CUTS =
+  private static final Option ABSENT = Command.option("absent", "zero|missing", "What a cell without a sparse entry is. Default: zero.");
+ private static final Option LAYOUT = Command.option("layout", "auto|dense|sparse", "How bins are stored. Default: auto, the smaller.");
+ private static final Option CUTS =
       Command.option("cuts", "INDEX_OR_JSON", "Apply these cuts, by column name.");
   private static final Option BITS =
       Command.option("bits", "8|16|32", "The width of a bin. Default: the narrowest.");
@@ -51,9 +57,9 @@ final class BuildCommand implements Command {
         "build",
         "INPUT...",
         "Finds exact cuts, bins every entry and saves the index.",
-        List.of(OUTPUT, MAX_BINS, LABEL, WEIGHT, IGNORE, MISSING, CUTS, BITS, DEVICE, THREADS),
+        List.of(OUTPUT, MAX_BINS, LABEL, WEIGHT, GROUP, IGNORE, MISSING, ABSENT, CUTS, LAYOUT, BITS, DEVICE, THREADS),
         List.of(
-            "The inputs are Arrow IPC files or streams with the same columns; - is standard input.",
+            "The inputs are Arrow IPC, LIBSVM or Matrix Market files; - is standard input.",
             "",
             "Examples:",
             "  ghist build train.arrow --label y -o train.ghist",
@@ -76,15 +82,16 @@ final class BuildCommand implements Command {
     HistogramCuts saved = cuts == null ? null : CutsFile.read(cuts);
     try (progress;
         OpenTable input = ArrowFiles.open(files);
-        GHistIndexMatrix index = index(builder, arguments.all(IGNORE), input.table(), saved)) {
+        GHistIndexMatrix index = index(builder, ignored(arguments, input.table()), input.table(), saved)) {
       long built = System.nanoTime();
       IndexFile.write(index, target);
       double[] seconds = {(built - start) / 1e9, (System.nanoTime() - built) / 1e9};
       progress.close();
       warnIfAbsent(progress, "label", arguments.text(LABEL), index.label().isPresent());
       warnIfAbsent(progress, "weight", arguments.text(WEIGHT), index.weight().isPresent());
+ warnIfAbsent(progress, "group", arguments.text(GROUP), index.group().isPresent());
       List<List<String>> lines = Terminal.overview(index);
-      lines.add(List.of("size", size(index, input.table())));
+      lines.add(List.of("size", size(index, input.table(), ignored(arguments, input.table()))));
       lines.add(List.of("device", progress.device()));
       lines.add(
           List.of(
@@ -104,6 +111,9 @@ final class BuildCommand implements Command {
     arguments.ifText(WEIGHT, builder::weight);
     arguments.ifText(
         MISSING, text -> Optional.ofNullable(MissingValue.parse(text)).ifPresent(builder::missing));
+    arguments.ifText(GROUP, builder::group);
+    arguments.ifText(ABSENT, text -> builder.absent(Absent.parse(text)));
+    arguments.ifText(LAYOUT, text -> layout(text).ifPresent(builder::layout));
     arguments.ifInteger(BITS, builder::bits);
     arguments.ifText(DEVICE, text -> builder.device(Device.parse(text)));
     arguments.ifInteger(THREADS, builder::threads);
@@ -112,9 +122,22 @@ final class BuildCommand implements Command {
 
   private static GHistIndexMatrix index(
       GHist.Builder builder, List<String> ignored, Table table, @Nullable HistogramCuts saved) {
-    ignored.forEach(list -> builder.ignore(names(list, table)));
+    ignored.forEach(builder::ignore);
     GHist ghist = builder.build();
     return saved == null ? ghist.index(table) : ghist.index(table, saved);
+  }
+
+  private static List<String> ignored(Arguments arguments, Table table) {
+    return arguments.all(IGNORE).stream().flatMap(list -> Stream.of(names(list, table))).toList();
+  }
+
+  private static Optional<Layout> layout(String text) {
+    return switch (text.toLowerCase(Locale.ROOT)) {
+      case "auto" -> Optional.empty();
+      case "dense" -> Optional.of(Layout.DENSE);
+      case "sparse" -> Optional.of(Layout.SPARSE);
+      default -> throw new IllegalArgumentException("the layout must be auto, dense or sparse, not '" + text + "'");
+    };
   }
 
   /** Splits a list at its commas and trims the names, except where a column has that very name. */
@@ -140,12 +163,14 @@ final class BuildCommand implements Command {
     }
   }
 
-  private static String size(GHistIndexMatrix index, Table table) {
+  private static String size(GHistIndexMatrix index, Table table, List<String> ignored) {
     long inputBytes =
         table.columns().stream()
             .filter(column -> index.cuts().indexOf(column.name()) >= 0)
-            .mapToLong(column -> column.rows() * column.type().bytes())
-            .sum();
+            .mapToLong(column -> column.rows() * column.type().bytes()).sum();
+    if (inputBytes == 0 && !table.sparse().isEmpty()) {
+      inputBytes = table.sparse().stream().filter(block -> !ignored.contains(block.name())).mapToLong(block -> block.matrix().get().byteSize()).sum();
+    }
     return Terminal.format(
         "%s, %.0f%% of the features' %s",
         Sizes.bytes(index.indexBytes()),

@@ -1,5 +1,7 @@
 package io.ghist.cli;
 
+import io.ghist.data.Absent;
+import io.ghist.index.Layout;
 import io.ghist.index.BinnedIndex;
 import java.io.PrintStream;
 import java.util.ArrayList;
@@ -36,7 +38,7 @@ final class Terminal {
   /** Returns the labelled lines that describe an index, for {@link #print}. */
   static List<List<String>> overview(BinnedIndex index) {
     List<List<String>> lines = new ArrayList<>();
-    long missing = index.rows() * index.features() - index.entries();
+    
     lines.add(
         List.of(
             "shape",
@@ -45,11 +47,14 @@ final class Terminal {
                 count(index.rows(), "row"),
                 count(index.features(), "feature"),
                 count(index.cuts().totalBins(), "bin"),
-                count(missing, "missing cell"))));
-    index.label().ifPresent(column -> lines.add(List.of("label", column.name())));
-    index.weight().ifPresent(column -> lines.add(List.of("weight", column.name())));
+                count(index.missingCells(), "missing cell"))));
+    index.contents().carried().forEach((role, column) -> lines.add(List.of(role.toString(), column.name())));
     index.cuts().missing().ifPresent(value -> lines.add(List.of("missing", value.toString())));
-    lines.add(List.of("layout", index.layout() + ", " + index.bits() + " bits"));
+    if (index.layout() == Layout.SPARSE || index.cuts().absent() != Absent.ZERO) {
+      lines.add(List.of("absent", index.cuts().absent().toString()));
+    }
+    String entries = index.layout() == Layout.SPARSE ? format(", %,d stored", index.entries()) : "";
+    lines.add(List.of("layout", index.layout() + ", " + index.bits() + " bits" + entries));
     return lines;
   }
 

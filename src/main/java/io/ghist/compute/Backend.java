@@ -8,5 +8,5 @@ public interface Backend {
   String name();
 
   /** Makes the input ready for passes over it. */
-  Session open(Features input, Job job);
+  Session open(Input input, Job job);
 }

@@ -1,24 +1,33 @@
 package io.ghist.compute;
 
-import org.jspecify.annotations.Nullable;
-
+import io.ghist.index.SparseCodes;
+import io.ghist.index.Storage;
+import static java.util.Objects.requireNonNull;
 /**
- * How to bin an input. An entry's bin is the number of its feature's cuts that are at most its key.
- * A missing entry gets all bits set, and no hit.
+ * How to bin an input, in the layout of its own form. An entry's bin is the number of its feature's
+ * cuts that are at most its key. A missing entry has no bin, and no hit.
  *
  * @param cuts for each feature, keys of its column in non-decreasing order
- * @param bits the width of a bin: 8, 16 or 32
- * @param knownHits the hit counts, if finding the cuts gave them; a back end may then return them
+ * @param wantsHits false if finding the cuts gave the hit counts, so that a back end may skip them
  */
-public record Binning(long[][] cuts, int bits, long @Nullable [][] knownHits) {
-  /** Returns the size of one binned row. */
-  public long rowBytes() {
-    return (long) cuts.length * (bits / 8);
+public record Binning(long[][] cuts, Storage storage, boolean wantsHits) {
+  public int bits() {
+    return storage.bits();
   }
 
-  /** Returns a zero for every bin of every feature. */
+  /** Returns the size of one row of the dense layout. */
+  public long rowBytes() {
+    return (long) cuts.length * storage.binBytes();
+  }
+
+  /** Returns what the entries of the sparse layout mean. */
+  public SparseCodes codes() {
+    return requireNonNull(storage.codes());
+  }
+
+  /** Returns a zero for every bin of every feature, or no features if the hits are not wanted. */
   public long[][] newHitCounts() {
-    long[][] hits = new long[cuts.length][];
+    long[][] hits = new long[wantsHits ? cuts.length : 0][];
     for (int feature = 0; feature < hits.length; feature++) {
       hits[feature] = new long[cuts[feature].length + 1];
     }

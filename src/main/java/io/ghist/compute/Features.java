@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param list at least one feature
  * @param weights each row's fixed-point weight as int64, or null if every row counts once
  */
-public record Features(List<Feature> list, @Nullable HostColumn weights) {
+public record Features(List<Feature> list, @Nullable HostColumn weights) implements Input {
   /** A column, and the keys that are missing in it besides its nulls and NaNs. */
   public record Feature(Column column, KeyRange missing) {
     public ColumnType type() {
@@ -25,16 +25,39 @@ public record Features(List<Feature> list, @Nullable HostColumn weights) {
     return list.get(feature);
   }
 
+  @Override
   public int count() {
     return list.size();
   }
 
+  @Override
   public long rows() {
     return list.getFirst().column.rows();
   }
 
-  public boolean weighted() {
-    return weights != null;
+  @Override
+  public long entries() {
+    return rows() * count();
+  }
+
+  @Override
+  public long bytes() {
+    return rows() * rowBytes();
+  }
+
+  @Override
+  public String name(int feature) {
+    return get(feature).column.name();
+  }
+
+  @Override
+  public ColumnType type(int feature) {
+    return get(feature).type();
+  }
+
+  @Override
+  public KeyRange missing(int feature) {
+    return get(feature).missing;
   }
 
   /** Returns the size of one row's values. */

@@ -3,18 +3,39 @@ package io.ghist.compute;
 /**
  * How a back end likes its queries. These numbers change the time of a build and never its result.
  *
- * @param wholeRows a feature with at most this many rows is gathered whole
+ * @param wholeRows a feature with at most this many entries is sorted whole
+ * @param entriesPerSlot a survey has a slot for this many entries, within its limits
  * @param slots the most slots of a survey
  * @param trackedSlots the same, for a survey that tracks bits
- * @param buckets the buckets that a probe shares among its ranges
- * @param gatherRows gathering this many of a feature's keys costs about as much as another pass
+ * @param buckets the most buckets that a probe shares among its ranges
+ * @param entriesPerGathered gathering one in this many entries costs about as much as another pass
+ * @param gatherRows the most keys that are worth gathering to spare a pass
  * @param independentFeatures whether a pass costs only what its features cost, so that threads may
  *     run the rounds of different features on their own
  */
 public record Tuning(
     long wholeRows,
+    int entriesPerSlot,
     int slots,
     int trackedSlots,
     int buckets,
+    int entriesPerGathered,
     long gatherRows,
-    boolean independentFeatures) {}
+    boolean independentFeatures) {
+  private static final int MIN_SLOTS = 2048;
+  private static final int MIN_GATHER_ROWS = 8192;
+
+  /** Returns the limits lowered to suit a feature of this many entries. */
+  public Tuning forEntries(long entries) {
+    long wanted = Math.max(MIN_SLOTS, entries / entriesPerSlot);
+    return new Tuning(
+        wholeRows,
+        entriesPerSlot,
+        (int) Math.min(wanted, slots),
+        (int) Math.min(wanted, trackedSlots),
+        (int) Math.min(wanted, buckets),
+        entriesPerGathered,
+        Math.clamp(entries / entriesPerGathered, MIN_GATHER_ROWS, gatherRows),
+        independentFeatures);
+  }
+}

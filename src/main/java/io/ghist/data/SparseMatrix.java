@@ -210,6 +210,12 @@ public final class SparseMatrix {
     return indices.byteSize() / Integer.BYTES;
   }
 
+  /** Returns the size of the three arrays. */
+  public long byteSize() {
+    MemorySegment ofRows = switch (rows) { case Pointers each -> each.pointers; case Indices each -> each.indices; };
+    return ofRows.byteSize() + indices.byteSize() + values.byteSize();
+  }
+
   /** Returns how the values are stored. */
   public ColumnType type() {
     return type;

@@ -1,5 +1,7 @@
 package io.ghist.format;
 
+import java.util.HashSet;
+import java.util.Set;
 import io.ghist.data.ColumnType;
 import io.ghist.data.HostColumn;
 import io.ghist.index.GHistIndexMatrix;
@@ -21,18 +23,15 @@ public final class ArrowExport {
 
   /**
    * Writes one unsigned column of local bins per feature, under its name and null where missing,
-   * then the label and the weight. If that fails, a file already at the path stays whole.
+   * then the label, the weight and the group. If that fails, a file already at the path stays whole.
    */
   public static void write(GHistIndexMatrix index, Path path) {
     AtomicFile.write(path, channel -> write(index, new Sink(channel)));
   }
 
   private static void write(GHistIndexMatrix index, Sink out) throws IOException {
-    List<HostColumn> carried = new ArrayList<>(index.label().stream().toList());
-    index
-        .weight()
-        .filter(weight -> carried.stream().noneMatch(label -> label.name().equals(weight.name())))
-        .ifPresent(carried::add);
+    Set<String> names = new HashSet<>();
+    List<HostColumn> carried = index.contents().carried().values().stream().filter(column -> names.add(column.name())).toList();
     ColumnType type = IpcTypes.integer(index.bits(), false);
     List<IpcWriter.Spec> specs = new ArrayList<>();
     index

@@ -1,5 +1,6 @@
 package io.ghist.format;
 
+import io.ghist.data.Absent;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -47,6 +48,7 @@ final class CutsParser {
         json.nextToken() == JsonToken.START_OBJECT, "cuts are a JSON object, as ghist cuts writes");
     List<FeatureCuts> features = new ArrayList<>();
     Number missing = null;
+ Absent absent = Absent.ZERO;
     while (json.nextToken() == JsonToken.FIELD_NAME) {
       JsonToken value = json.nextToken();
       switch (json.currentName()) {
@@ -57,7 +59,8 @@ final class CutsParser {
                     .formatted(json.getText(), IndexJson.CUTS_VERSION));
         case "missing" ->
             missing = value == JsonToken.VALUE_NULL ? null : MissingValue.parse(json.getText());
-        case "features" -> {
+        case "absent" -> absent = Absent.parse(scalar());
+ case "features" -> {
           require(
               value == JsonToken.START_ARRAY,
               "\"features\" must be an array, as ghist cuts writes");
@@ -69,7 +72,7 @@ final class CutsParser {
       }
     }
     require(json.nextToken() == null, "more text follows the cuts");
-    return new HistogramCuts(features, missing);
+    return new HistogramCuts(features, missing, absent);
   }
 
   private FeatureCuts feature() throws IOException {

@@ -1,5 +1,10 @@
 package io.ghist.format;
 
+import io.ghist.index.Carried;
+import java.util.EnumMap;
+import io.ghist.index.HitCounts;
+import io.ghist.index.Layout;
+import io.ghist.support.NativeMemory;
 import io.ghist.data.ColumnType;
 import io.ghist.data.HostColumn;
 import io.ghist.index.BinnedIndex;
@@ -20,10 +25,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Saves and opens an index. The file is an Arrow IPC file with the columns {@code bins}, {@code
- * label} and {@code weight}, which docs/format.md describes. Equal indexes give equal bytes.
+ * label}, {@code weight} and {@code group}, which docs/format.md describes. Equal indexes give equal bytes.
  */
 public final class IndexFile {
-  /** The bins' list and its elements take this many nodes, and one buffer more. */
+  /** The bins' list and its elements take this many nodes. */
   private static final int BIN_NODES = 2;
 
   private IndexFile() {}
@@ -34,16 +39,8 @@ public final class IndexFile {
   }
 
   /** Maps a saved index, after checking every byte against the file's checksums. */
-  @SuppressWarnings("MustBeClosedChecker") // The index takes over the arena.
   public static GHistIndexMatrix read(Path path) {
-    Arena arena = Arena.ofShared();
-    try {
-      return read(MappedFile.map(path, arena), path, arena);
-    } catch (RuntimeException | Error e) {
-      arena.close();
-      throw e;
-    }
-  }
+ return NativeMemory.inNewArena(arena -> read(MappedFile.map(path, arena), path, arena)); }
 
   /** Checks what {@link #read} does, and that the bins are in range and match the hit counts. */
   public static void verify(Path path) {
@@ -61,14 +58,21 @@ public final class IndexFile {
     try {
       IndexSummary summary = IndexSummary.read(Seal.open(file, path, Job.quiet()));
       IpcReader arrow = new IpcReader(file, path.toString());
-      List<MemorySegment> bins =
-          arrow.batches().stream().map(batch -> batch.chunk(1, 1).values()).toList();
-      HostColumn label = carried(arrow, summary.label(), 0);
-      HostColumn weight = carried(arrow, summary.weight(), label == null ? 0 : 1);
-      BinnedIndex.Contents contents =
-          new BinnedIndex.Contents(
-              summary.cuts(), summary.rows(), summary.bits(), summary.hitCounts(), label, weight);
-      return new GHistIndexMatrix(contents, bins, arena);
+      boolean sparse = summary.storage().layout() == Layout.SPARSE;
+      // The list has a bitmap and perhaps offsets, and its elements a bitmap and their values.
+      int binBuffers = sparse ? 4 : 3;
+      List<GHistIndexMatrix.Chunk> chunks = new ArrayList<>();
+      long row = 0;
+      for (IpcReader.Batch batch : arrow.batches()) {
+        long rows = batch.header().length();
+        chunks.add(new GHistIndexMatrix.Chunk(row, rows, batch.buffer(binBuffers - 1), sparse ? batch.buffer(1) : null));
+        row += rows;
+      }
+      Map<Carried, HostColumn> carried = new EnumMap<>(Carried.class);
+      summary.carried().forEach((role, name) -> carried.put(role, carried(arrow, name, carried.size(), binBuffers)));
+      HitCounts hits = HitCounts.of(summary.hitCounts(), summary.rows(), Job.quiet());
+      return new GHistIndexMatrix(
+          new BinnedIndex.Contents(summary.cuts(), summary.rows(), summary.storage(), hits, carried), chunks, arena);
     } catch (GHistException | CancellationException e) {
       throw e;
     } catch (RuntimeException e) {
@@ -79,9 +83,10 @@ public final class IndexFile {
 
   private static void write(GHistIndexMatrix index, Sink out) throws IOException {
     List<IpcWriter.Spec> specs = new ArrayList<>();
-    specs.add(new IpcWriter.Spec("bins", IpcTypes.integer(index.bits(), false), index.features()));
-    index.label().ifPresent(column -> specs.add(new IpcWriter.Spec("label", column.type(), 0)));
-    index.weight().ifPresent(column -> specs.add(new IpcWriter.Spec("weight", column.type(), 0)));
+    int listSize = index.layout() == Layout.SPARSE ? IpcWriter.Spec.VARIABLE : index.features();
+    specs.add(new IpcWriter.Spec("bins", IpcTypes.integer(index.bits(), false), listSize));
+    Map<Carried, HostColumn> carried = index.contents().carried();
+    carried.forEach((role, column) -> specs.add(new IpcWriter.Spec(role.toString(), column.type(), 0)));
     IpcWriter arrow =
         new IpcWriter(
             out,
@@ -92,12 +97,12 @@ public final class IndexFile {
     for (GHistIndexMatrix.Chunk chunk : index.chunks()) {
       try (Arena copies = Arena.ofConfined()) {
         List<HostColumn.Chunk> columns = new ArrayList<>();
-        columns.add(new HostColumn.Chunk(chunk.rows() * index.features(), chunk.bins(), null));
-        Stream.concat(index.label().stream(), index.weight().stream())
+        columns.add(new HostColumn.Chunk(chunk.bins().byteSize() / (index.bits() / Byte.SIZE), chunk.bins(), null));
+        carried.values()
             .forEach(
                 column ->
                     columns.addAll(column.copy(chunk.firstRow(), chunk.rows(), copies).chunks()));
-        arrow.writeBatch(chunk.rows(), columns);
+        arrow.writeBatch(chunk.rows(), columns, chunk.rowPointers());
       }
     }
     byte[] footer = arrow.finish();
@@ -106,18 +111,14 @@ public final class IndexFile {
     Seal.write(out, summaryAt, footer);
   }
 
-  /** Returns the column that follows the bins and {@code position} others, if it has a name. */
-  private static @Nullable HostColumn carried(
-      IpcReader arrow, @Nullable String name, int position) {
-    if (name == null) {
-      return null;
-    }
+  /** Returns the column that follows the bins and {@code position}  others. */
+ private static HostColumn carried(IpcReader arrow, String name, int position, int binBuffers) {
     ColumnType type = Objects.requireNonNull(IpcTypes.of(arrow.schema().fields(1 + position)));
     return new HostColumn(
         name,
         type,
         arrow.batches().stream()
-            .map(batch -> batch.chunk(BIN_NODES + position, BIN_NODES + 1 + 2 * position))
+            .map(batch -> batch.chunk(BIN_NODES + position, binBuffers + 2 * position))
             .toList());
   }
 }

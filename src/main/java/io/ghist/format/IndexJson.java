@@ -1,5 +1,6 @@
 package io.ghist.format;
 
+import io.ghist.index.Carried;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
@@ -66,8 +67,8 @@ public final class IndexJson {
           json.writeStringField("layout", index.layout().toString());
           json.writeNumberField("bits", index.bits());
           json.writeNumberField("indexBytes", index.indexBytes());
-          json.writeStringField("label", index.label().map(HostColumn::name).orElse(null));
-          json.writeStringField("weight", index.weight().map(HostColumn::name).orElse(null));
+          json.writeNumberField("missingCells", index.missingCells());
+ for (Carried role : Carried.values()) { json.writeStringField(role.toString(), index.carried(role).map(HostColumn::name).orElse(null)); }
           writeMissing(json, index.cuts());
           json.writeArrayFieldStart("columns");
           for (int f = 0; f < index.features(); f++) {
@@ -114,8 +115,8 @@ public final class IndexJson {
     if (cuts.missing().isPresent()) {
       writeExact(json, cuts.missing().get());
     } else {
-      json.writeNull();
-    }
+      json.writeNull(); }
+ json.writeStringField("absent", cuts.absent().toString());
   }
 
   /**

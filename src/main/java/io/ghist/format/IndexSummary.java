@@ -1,5 +1,14 @@
 package io.ghist.format;
 
+import io.ghist.data.Absent;
+import io.ghist.index.Carried;
+import java.util.EnumMap;
+import java.util.stream.IntStream;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import io.ghist.index.SparseCodes;
+import io.ghist.index.Storage;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -27,31 +36,29 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * rows, bits, features
- * text         the layout
- * text         the missing value, the label's name, the weight's name; length -1 for none
- * per feature  text name, text type, bins, the keys of its cuts, its hit counts
+ * text         the layout, the meaning of an absent entry
+ * text         the missing value, the names of the label, weight and group; length -1 for none
+ * per feature  text name, text type, bins, unstored bin, the keys of its cuts, its hit counts
  * </pre>
  */
 record IndexSummary(
     long rows,
-    int bits,
-    HistogramCuts cuts,
+    Storage storage, HistogramCuts cuts,
     long[][] hitCounts,
-    @Nullable String label,
-    @Nullable String weight) {
+    Map<Carried, String> carried) {
 
   static void write(GHistIndexMatrix index, Sink sink) throws IOException {
     Writer out = new Writer(sink);
     out.numbers(index.rows(), index.bits(), index.features());
     out.text(index.layout().toString());
+ out.text(index.cuts().absent().toString());
     out.text(index.cuts().missing().map(Number::toString).orElse(null));
-    out.text(index.label().map(HostColumn::name).orElse(null));
-    out.text(index.weight().map(HostColumn::name).orElse(null));
+    for (Carried role : Carried.values()) { out.text(index.carried(role).map(HostColumn::name).orElse(null)); }
     for (int f = 0; f < index.features(); f++) {
       FeatureCuts feature = index.cuts().feature(f);
       out.text(feature.name());
       out.text(feature.type().toString());
-      out.numbers(feature.bins());
+      out.numbers(feature.bins(), index.unstoredBin(f));
       out.numbers(feature.keysFor(feature.type().widest()));
       out.numbers(index.hitCounts(f));
     }
@@ -64,24 +71,31 @@ record IndexSummary(
     long rows = in.number();
     int bits = (int) in.number();
     long count = in.number();
-    if (!in.name().equals(Layout.DENSE.toString()) || (bits != 8 && bits != 16 && bits != 32)) {
-      throw new IllegalArgumentException("unknown layout or width");
+    Layout layout = Layout.valueOf(in.name().toUpperCase(Locale.ROOT));
+    if (bits != 8 && bits != 16 && bits != 32) {
+      throw new IllegalArgumentException("unknown width");
     }
+    Absent absent = Absent.parse(in.name());
     String missing = in.text();
-    String label = in.text();
-    String weight = in.text();
+    Map<Carried, String> carried = new EnumMap<>(Carried.class);
+    for (Carried role : Carried.values()) {
+      Optional.ofNullable(in.text()).ifPresent(name -> carried.put(role, name));
+    }
+    IntStream.Builder unstored = IntStream.builder();
     List<FeatureCuts> features = new ArrayList<>();
     List<long[]> hits = new ArrayList<>();
     for (long f = 0; f < count; f++) {
       String name = in.name();
       ValueType type = ValueType.parse(in.name());
       long bins = in.number();
+ unstored.add(Math.toIntExact(in.number()));
       features.add(new FeatureCuts(name, type, in.numbers(bins - 1)));
       hits.add(in.numbers(bins));
     }
     HistogramCuts cuts =
-        new HistogramCuts(features, missing == null ? null : MissingValue.parse(missing));
-    return new IndexSummary(rows, bits, cuts, hits.toArray(long[][]::new), label, weight);
+        new HistogramCuts(features, missing == null ? null : MissingValue.parse(missing), absent);
+    SparseCodes codes = layout == Layout.SPARSE ? new SparseCodes(cuts, unstored.build().toArray()) : null;
+    return new IndexSummary(rows, new Storage(bits, codes), cuts, hits.toArray(long[][]::new), carried);
   }
 
   private static final class Writer {

@@ -1,5 +1,8 @@
 package io.ghist.format;
 
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+import org.apache.arrow.flatbuf.LargeList;
 import com.google.flatbuffers.FlatBufferBuilder;
 import io.ghist.data.ColumnType;
 import io.ghist.data.HostColumn;
@@ -31,8 +34,11 @@ import org.apache.arrow.flatbuf.Type;
  * allocator and no JVM flag, and every byte that it writes is fixed by its input.
  */
 final class IpcWriter {
-  /** A column of numbers, or if {@code listSize} is positive, of lists of that many. */
-  record Spec(String name, ColumnType type, int listSize) {}
+  /** A column of numbers, or if {@code listSize} is not 0, of lists of that many. */
+  record Spec(String name, ColumnType type, int listSize) {
+    /** The size of lists that have offsets of 64 bits instead. */
+    static final int VARIABLE = -1;
+  }
 
   private record Written(long start, int metadataBytes, long bodyBytes) {}
 
@@ -58,13 +64,21 @@ final class IpcWriter {
 
   /** Writes a batch from one chunk per column. That of a list column holds the elements. */
   void writeBatch(long rows, List<HostColumn.Chunk> chunks) throws IOException {
+    writeBatch(rows, chunks, null);
+  }
+
+  /** As {@link #writeBatch(long, List)}, with the offsets of the one list of variable size. */
+  void writeBatch(long rows, List<HostColumn.Chunk> chunks, @Nullable MemorySegment offsets) throws IOException {
     List<long[]> nodes = new ArrayList<>();
     List<MemorySegment> buffers = new ArrayList<>();
     for (int i = 0; i < specs.size(); i++) {
       HostColumn.Chunk chunk = chunks.get(i);
-      if (specs.get(i).listSize > 0) {
+      if (specs.get(i).listSize != 0) {
         nodes.add(new long[] {rows, 0});
         buffers.add(NOTHING);
+      }
+      if (specs.get(i).listSize == Spec.VARIABLE) {
+        buffers.add(requireNonNull(offsets));
       }
       MemorySegment validity = chunk.validity() == null ? NOTHING : chunk.validity();
       nodes.add(new long[] {chunk.rows(), countNulls(validity)});
@@ -146,13 +160,21 @@ final class IpcWriter {
   }
 
   private static int field(FlatBufferBuilder builder, Spec spec) {
-    boolean list = spec.listSize > 0;
+    boolean list = spec.listSize != 0;
     int[] children = list ? new int[] {field(builder, new Spec("item", spec.type, 0))} : new int[0];
-    int type =
-        list
-            ? FixedSizeList.createFixedSizeList(builder, spec.listSize)
-            : IpcTypes.write(builder, spec.type);
-    byte kind = list ? Type.FixedSizeList : IpcTypes.kind(spec.type);
+    int type;
+    byte kind;
+    if (spec.listSize == Spec.VARIABLE) {
+      LargeList.startLargeList(builder);
+      type = LargeList.endLargeList(builder);
+      kind = Type.LargeList;
+    } else if (list) {
+      type = FixedSizeList.createFixedSizeList(builder, spec.listSize);
+      kind = Type.FixedSizeList;
+    } else {
+      type = IpcTypes.write(builder, spec.type);
+      kind = IpcTypes.kind(spec.type);
+    }
     int name = builder.createString(spec.name);
     return Field.createField(
         builder, name, true, kind, type, 0, Field.createChildrenVector(builder, children), 0);

@@ -1,29 +1,52 @@
 package io.ghist.index;
 
+import java.lang.foreign.Arena;
 import io.ghist.data.DeviceBuffer;
 import io.ghist.support.Internal;
-import java.lang.foreign.Arena;
-
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 /** An index whose bins stay on the device that built it, for the caller's own kernels. */
 public final class DeviceIndex extends BinnedIndex {
-  private final DeviceBuffer bins;
-
-  /** Takes ownership of the bins, and of the arena that holds the label and the weight. */
+  /**
+   * All rows of an index on a device.
+   *
+   * @param rowPointers null in the dense layout
+   */
   @Internal
-  public DeviceIndex(Contents contents, DeviceBuffer bins, Arena arena) {
-    super(contents, arena);
-    this.bins = bins;
+  public record Buffers(DeviceBuffer bins, @Nullable DeviceBuffer rowPointers) implements AutoCloseable {
+    @Override
+    public void close() {
+      bins.close();
+      if (rowPointers != null) {
+        rowPointers.close();
+      }
+    }
   }
 
-  /** Returns the bins, with the bytes that a {@link GHistIndexMatrix} of this input would have. */
+  private final Buffers buffers;
+
+  /** Takes ownership of the buffers, and of the arena that holds the carried columns. */
+  @Internal
+  public DeviceIndex(Contents contents, Buffers buffers, Arena arena) {
+    super(contents, arena);
+    this.buffers = buffers;
+  }
+
+  /** Returns the bins: those of all chunks of a {@link GHistIndexMatrix} of this input, joined. */
   public DeviceBuffer bins() {
     checkOpen();
-    return bins;
+    return buffers.bins;
+  }
+
+  /** Returns, in the sparse layout, where each row starts and the last ends, as int64. */
+  public Optional<DeviceBuffer> rowPointers() {
+    checkOpen();
+    return Optional.ofNullable(buffers.rowPointers);
   }
 
   @Override
   public synchronized void close() {
-    bins.close();
+    buffers.close();
     super.close();
   }
 }

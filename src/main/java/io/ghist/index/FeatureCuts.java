@@ -73,8 +73,9 @@ public final class FeatureCuts {
    */
   @Internal
   public long[] keysFor(ColumnType column) {
-    KeyRange held = column.keys();
-    if (column.valueType() == type
+    if (column == type.widest()) {
+ return keys; }
+ KeyRange held = column.keys(); if (column.valueType() == type
         && (keys.length == 0 || (held.contains(keys[0]) && held.contains(keys[keys.length - 1])))) {
       return keys;
     }

@@ -1,55 +1,63 @@
 package io.ghist.index;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
-
-import io.ghist.support.Internal;
 import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import io.ghist.support.Internal;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+import io.ghist.support.Job;
 import java.util.List;
+import java.lang.foreign.MemorySegment;
+import io.ghist.support.NativeMemory;
+import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-
-/** The bin of every cell of a table, off the heap. */
+import static java.util.Objects.requireNonNull;
+/** The bin of every cell of a table, off the heap. The readers work alike in both layouts. */
 public final class GHistIndexMatrix extends BinnedIndex {
   /** The bin of a missing cell. */
   public static final int MISSING = -1;
 
-  private static final long MAX_CHUNK_BYTES = 1L << 30;
-
   /**
-   * Whole rows of the index as raw memory.
+   * Whole rows of the index as raw memory: unsigned, little-endian and read-only.
    *
    * @param firstRow the first row
    * @param rows the number of rows
-   * @param bins their local bins, row by row: unsigned, little-endian and read-only. All bits set
-   *     means missing, unless the feature has so many bins that this is its last.
+   * @param bins their bins, as the index's {@link Layout} describes. In the dense layout all bits
+   *     set means missing, unless the feature has so many bins that this is its last.
+   * @param rowPointers in the sparse layout, {@code rows + 1} int64 positions in {@code bins}, the
+   *     first of them 0; null in the dense layout
    */
-  public record Chunk(long firstRow, long rows, MemorySegment bins) {}
+  public record Chunk(long firstRow, long rows, MemorySegment bins, @Nullable MemorySegment rowPointers) {
+    /** Makes the memory read-only. */
+    public Chunk {
+      bins = bins.asReadOnly();
+      rowPointers = rowPointers == null ? null : rowPointers.asReadOnly();
+    }
 
-  private final MemorySegment[] chunks;
+    /** Returns the first entry of a sparse chunk's row, counting rows from the chunk's first. */
+    public long rowStart(long row) {
+      return requireNonNull(rowPointers, "a dense chunk has no row pointers").getAtIndex(JAVA_LONG_UNALIGNED, row);
+    }
+  }
+
+  private final Bins reader;
+  private final Chunk[] chunks;
   private final int chunkShift;
 
-  /** For each feature the code with all bits set, or MISSING if that is one of its bins. */
-  private final int[] missingCodes;
-
-  /** Takes ownership of an arena, which holds chunks of {@link #chunkRows} rows. */
+  /** Takes ownership of an arena, which holds the chunks. */
   @Internal
-  public GHistIndexMatrix(Contents contents, List<MemorySegment> chunks, Arena arena) {
+  public GHistIndexMatrix(Contents contents, List<Chunk> chunks, Arena arena) {
+    this(contents, Bins.of(contents.cuts(), contents.storage()), chunks, arena);
+  }
+
+  private GHistIndexMatrix(Contents contents, Bins reader, List<Chunk> chunks, Arena arena) {
     super(contents, arena);
-    this.chunks = chunks.stream().map(MemorySegment::asReadOnly).toArray(MemorySegment[]::new);
-    long rowBytes = (long) features() * (bits() / 8);
-    long chunkRows = chunkRows(rowBytes);
+    this.reader = reader;
+    this.chunks = chunks.toArray(new Chunk[0]);
+    long chunkRows = reader.chunkRows();
     chunkShift = Long.numberOfTrailingZeros(chunkRows);
-    long allOnes = (1L << bits()) - 1;
-    missingCodes =
-        cuts().features().stream()
-            .mapToInt(feature -> feature.bins() > allOnes ? MISSING : (int) allOnes)
-            .toArray();
     boolean fit = chunks.size() == Math.ceilDiv(rows(), chunkRows);
     for (int i = 0; fit && i < chunks.size(); i++) {
-      fit = chunks.get(i).byteSize() == Math.min(chunkRows, rows() - i * chunkRows) * rowBytes;
+      fit = chunks.get(i).rows == Math.min(chunkRows, rows() - i * chunkRows) && reader.fits(chunks.get(i));
     }
     if (!fit) {
       throw new IllegalArgumentException("the bins do not fill " + rows() + " rows");
@@ -58,26 +66,19 @@ public final class GHistIndexMatrix extends BinnedIndex {
 
   /** Takes ownership of an arena, which holds all rows in one block. */
   @Internal
-  public static GHistIndexMatrix wrap(Contents contents, MemorySegment bins, Arena arena) {
-    long rowBytes = (long) contents.hitCounts().length * (contents.bits() / 8);
-    long chunkBytes = chunkRows(rowBytes) * rowBytes;
-    List<MemorySegment> chunks = new ArrayList<>();
-    for (long at = 0; at < bins.byteSize(); at += chunkBytes) {
-      chunks.add(bins.asSlice(at, Math.min(chunkBytes, bins.byteSize() - at)));
+  public static GHistIndexMatrix wrap(Contents contents, RawBins bins, Arena arena) {
+    Bins reader = Bins.of(contents.cuts(), contents.storage());
+    List<Chunk> chunks = new ArrayList<>();
+    for (long row = 0; row < contents.rows(); row += reader.chunkRows()) {
+      chunks.add(reader.slice(bins, row, Math.min(reader.chunkRows(), contents.rows() - row), arena));
     }
-    return new GHistIndexMatrix(contents, chunks, arena);
-  }
-
-  /** Returns the rows of every chunk but the last: the largest power of two that fits 1 GiB. */
-  private static long chunkRows(long rowBytes) {
-    return Long.highestOneBit(Math.max(1, MAX_CHUNK_BYTES / rowBytes));
+    return new GHistIndexMatrix(contents, reader, chunks, arena);
   }
 
   /** Returns the local bin of one cell, or {@link #MISSING}. */
   public int bin(long row, int feature) {
-    Objects.checkIndex(row, rows());
-    Objects.checkIndex(feature, missingCodes.length);
-    return read(chunkOf(row), firstCell(row) + feature, missingCodes[feature]);
+    Chunk chunk = chunkOf(row);
+    return reader.bin(chunk, row - chunk.firstRow, Objects.checkIndex(feature, features()));
   }
 
   /** Returns the local bins of a row. */
@@ -89,11 +90,8 @@ public final class GHistIndexMatrix extends BinnedIndex {
 
   /** Writes the local bins of a row to the start of {@code target}. */
   public void readRow(long row, int[] target) {
-    MemorySegment chunk = chunkOf(Objects.checkIndex(row, rows()));
-    long first = firstCell(row);
-    for (int feature = 0; feature < missingCodes.length; feature++) {
-      target[feature] = read(chunk, first + feature, missingCodes[feature]);
-    }
+    Chunk chunk = chunkOf(row);
+    reader.readRow(chunk, row - chunk.firstRow, target);
   }
 
   /** Returns the local bins of a feature. Past 2^31 rows use {@link #readColumn}. */
@@ -107,43 +105,37 @@ public final class GHistIndexMatrix extends BinnedIndex {
   public void readColumn(int feature, long row, int count, int[] target) {
     checkOpen();
     Objects.checkFromIndexSize(row, count, rows());
-    int missingCode = missingCodes[Objects.checkIndex(feature, missingCodes.length)];
+    Objects.checkIndex(feature, features());
     for (int done = 0; done < count; ) {
-      long at = row + done;
-      MemorySegment chunk = chunkOf(at);
-      int end = done + (int) Math.min(count - done, (((at >> chunkShift) + 1) << chunkShift) - at);
-      for (long cell = firstCell(at) + feature; done < end; cell += missingCodes.length) {
-        target[done++] = read(chunk, cell, missingCode);
+      Chunk chunk = chunkOf(row + done);
+      long first = row - chunk.firstRow;
+      for (int end = (int) Math.min(count, chunk.rows - first); done < end; done++) {
+        target[done] = reader.bin(chunk, first + done, feature);
       }
     }
   }
 
-  /** Returns the raw memory, without a copy. The boundaries depend only on the size of a row. */
+  /** Returns the raw memory, without a copy. The boundaries depend only on the index's shape. */
   public List<Chunk> chunks() {
     checkOpen();
-    List<Chunk> all = new ArrayList<>();
-    for (int i = 0; i < chunks.length; i++) {
-      long first = (long) i << chunkShift;
-      all.add(new Chunk(first, Math.min(1L << chunkShift, rows() - first), chunks[i]));
+    return List.of(chunks);
+  }
+
+  /** Returns a padded copy of the rows in the sparse layout, which the caller must close. */
+  public PaddedBins padded() {
+    checkOpen();
+    Job job = Job.quiet();
+    if (layout() == Layout.SPARSE) {
+      return NativeMemory.inNewArena(arena -> new PaddedBins(this, arena, job));
     }
-    return List.copyOf(all);
+    Storage storage = new Storage(Storage.bitsFor(cuts().totalBins() + 1), SparseCodes.leavingOutMissing(cuts()));
+    try (GHistIndexMatrix sparse =
+        NativeMemory.inNewArena(arena -> wrap(contents().in(storage), Relayout.convert(this, storage, arena, job), arena))) {
+      return sparse.padded();
+    }
   }
 
-  private MemorySegment chunkOf(long row) {
-    return chunks[(int) (row >> chunkShift)];
-  }
-
-  private long firstCell(long row) {
-    return (row & ((1L << chunkShift) - 1)) * missingCodes.length;
-  }
-
-  private int read(MemorySegment chunk, long cell, int missingCode) {
-    int code =
-        switch (bits()) {
-          case 8 -> chunk.get(JAVA_BYTE, cell) & 0xFF;
-          case 16 -> chunk.getAtIndex(JAVA_SHORT_UNALIGNED, cell) & 0xFFFF;
-          default -> chunk.getAtIndex(JAVA_INT_UNALIGNED, cell);
-        };
-    return code == missingCode ? MISSING : code;
+  Chunk chunkOf(long row) {
+    return chunks[(int) (Objects.checkIndex(row, rows()) >> chunkShift)];
   }
 }

@@ -1,5 +1,6 @@
 package io.ghist.index;
 
+import io.ghist.data.Absent;
 import io.ghist.support.Internal;
 import java.util.HashMap;
 import java.util.List;
@@ -18,17 +19,19 @@ public final class HistogramCuts {
 
   private final List<FeatureCuts> features;
   private final @Nullable Number missing;
+ private final Absent absent;
   private final Map<String, Integer> positions;
   private final long[] cutPtrs;
 
   /** Joins the cuts of features with distinct names. */
   @Internal
-  public HistogramCuts(List<FeatureCuts> features, @Nullable Number missing) {
+  public HistogramCuts(List<FeatureCuts> features, @Nullable Number missing, Absent absent) {
     if (features.isEmpty()) {
       throw new IllegalArgumentException("there are no features");
     }
     this.features = List.copyOf(features);
     this.missing = missing;
+ this.absent = absent;
     positions = HashMap.newHashMap(features.size());
     cutPtrs = new long[features.size() + 1];
     for (int f = 0; f < features.size(); f++) {
@@ -60,6 +63,11 @@ public final class HistogramCuts {
     return Optional.ofNullable(missing);
   }
 
+  /** Returns what a cell is for which sparse input has no entry. */
+  public Absent absent() {
+    return absent;
+  }
+
   /** Returns the global bin of each feature's first bin, followed by the total number of bins. */
   public long[] cutPtrs() {
     return cutPtrs.clone();
@@ -84,12 +92,12 @@ public final class HistogramCuts {
   public boolean equals(@Nullable Object other) {
     return other instanceof HistogramCuts that
         && features.equals(that.features)
-        && Objects.equals(missing, that.missing);
+        && Objects.equals(missing, that.missing) && absent == that.absent;
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(features, missing);
+    return Objects.hash(features, missing, absent);
   }
 
   @Override

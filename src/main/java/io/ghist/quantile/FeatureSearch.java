@@ -1,124 +1,101 @@
 package io.ghist.quantile;
 
-import static java.util.Objects.requireNonNull;
-
 import io.ghist.compute.Answer;
-import io.ghist.compute.Grid;
-import io.ghist.compute.KeyLists;
-import io.ghist.compute.Query;
-import io.ghist.compute.Tuning;
-import io.ghist.data.Column;
+import java.util.Arrays;
+import io.ghist.compute.Counts;
 import io.ghist.support.GHistException;
+import io.ghist.compute.Grid;
+import io.ghist.compute.Input;
+import io.ghist.compute.KeyLists;
+import io.ghist.compute.KeySort;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-
+import java.util.Optional;
+import io.ghist.compute.Query;
+import io.ghist.compute.Tuning;
+import static java.util.Objects.requireNonNull;
 /**
- * The rounds that find one feature's cuts. A sample shapes a grid, a survey counts the keys in its
- * slots, and probes then divide just the cells that the rule looks at. A short column is gathered
- * whole instead.
+ * The rounds that find one long feature's cuts. A sample shapes a grid, a survey counts the keys in
+ * its slots, and probes then divide just the cells that the rule looks at.
  */
 final class FeatureSearch {
   /** With one repeat among this many sampled keys, many slots will hold a single value. */
   private static final int TIED = 16;
 
+  private final Input input;
   private final int feature;
-  private final Column column;
+  private final AbsentZeros zeros;
   private final int maxBins;
   private final Tuning tuning;
   private final Node root;
   private final Distribution distribution;
   private Grid grid = Grid.SINGLE;
   private @Nullable Refinement refinement;
-  private @Nullable Query query;
-  private long[] cuts = {};
-  private long[] binWeights = {};
+  private Query query;
 
-  FeatureSearch(int feature, Column column, int maxBins, Tuning tuning) {
+  FeatureSearch(Input input, int feature, long entries, AbsentZeros zeros, int maxBins, Tuning tuning) {
+    this.input = input;
     this.feature = feature;
-    this.column = column;
+    this.zeros = zeros;
     this.maxBins = maxBins;
-    this.tuning = tuning;
-    long rows = column.rows();
-    root = new Node(column.type().keys(), rows);
+    this.tuning = tuning.forEntries(entries);
+    root = new Node(input.type(feature).keys(), entries);
     distribution = new Distribution(root);
-    if (rows <= Math.min(Math.max(tuning.wholeRows(), 16L * maxBins), Refinement.MAX_GATHERED)) {
-      refine(List.of(root));
-    } else {
-      query = new Query.Sample(feature, Math.clamp(rows / 512, 256, 1024));
-    }
+    query = new Query.Sample(feature, Math.clamp(entries / 512, 256, 1024));
   }
 
-  boolean isDone() {
-    return query == null;
-  }
-
-  /** Returns the next question, until the search is done. */
+  /** Returns the question that awaits its answer. */
   Query query() {
-    return requireNonNull(query);
+    return query;
   }
 
-  /** Returns the keys of the cuts, once the search is done. */
-  long[] cuts() {
-    return cuts;
-  }
-
-  /** Returns the weight in each bin, once the search is done. */
-  long[] binWeights() {
-    return binWeights;
-  }
-
-  void accept(Answer answer) {
-    switch (query()) {
-      case Query.Sample _ -> survey(answer.lists());
+  /** Returns the result if this answer completes it, and moves to the next question if not. */
+  Optional<Found> accept(Answer answer) {
+    switch (query) {
+      case Query.Sample _ -> {
+        survey(answer.lists());
+        return Optional.empty();
+      }
       case Query.Survey _ -> {
-        Division slots = new Division.Slots(answer.counts(), grid);
-        root.divide(slots, answer.counts().masses(), 0, grid.slots());
-        applyRule();
+        Counts counts = answer.counts();
+        if (zeros.weight() > 0) {
+          zeros.addTo(counts, grid.slotOf(zeros.key()));
+        }
+        root.divide(new Division.Slots(counts, grid), counts.masses(), 0, grid.slots());
       }
       case Query.Probe _ -> {
         if (!requireNonNull(refinement).accept(answer)) {
-          throw new GHistException(
-              "column '" + column.name() + "' changed while it was being read");
+          throw new GHistException("column '" + input.name(feature) + "' changed while it was being read");
         }
-        applyRule();
       }
     }
+    return applyRule();
   }
 
   private void survey(KeyLists sample) {
-    long[] keys = sample.keys();
-    int count = Math.min(sample.sizes()[0], keys.length);
-    new KeySort(keys, sample.weights()).sort(0, count);
+    int count = Math.min(sample.sizes()[0], sample.keys().length);
+    long[] keys = Arrays.copyOf(sample.keys(), count + 1);
+    if (zeros.weight() > 0) {
+      // In a slot of their own they are known for one value without a probe.
+      keys[count++] = zeros.key();
+    }
+    new KeySort(keys, new long[0]).sort(0, count);
     int repeats = 0;
     for (int i = 1; i < count; i++) {
       repeats += keys[i] == keys[i - 1] ? 1 : 0;
     }
-    boolean tied = repeats * TIED >= count;
+    boolean tied = repeats * TIED >= count || zeros.weight() > 0;
     grid = Grid.fit(keys, count, root.keys(), tied ? tuning.trackedSlots() : tuning.slots());
     query = new Query.Survey(feature, grid, tied);
   }
 
-  private void applyRule() {
+  private Optional<Found> applyRule() {
     List<Cell> bins = CutRule.bins(distribution, maxBins);
-    if (!distribution.isSettled()) {
-      refine(distribution.takeWanted());
-      return;
+    if (distribution.isSettled()) {
+      return Optional.of(Found.of(bins, distribution.weight()));
     }
-    cuts = new long[Math.max(0, bins.size() - 1)];
-    binWeights = new long[cuts.length + 1];
-    long start = 0;
-    for (int i = 0; i < cuts.length; i++) {
-      Cell next = bins.get(i + 1);
-      cuts[i] = next.key();
-      binWeights[i] = next.start() - start;
-      start = next.start();
-    }
-    binWeights[cuts.length] = distribution.weight() - start;
-    query = null;
-  }
-
-  private void refine(List<Node> nodes) {
-    refinement = new Refinement(feature, grid, nodes, tuning, maxBins);
+    refinement = new Refinement(feature, grid, distribution.takeWanted(), zeros, tuning, maxBins);
     query = refinement.probe();
+    return Optional.empty();
   }
 }

@@ -79,6 +79,11 @@ final class Node {
   /** Returns the cell that holds a position, walking there from the last one found. */
   int find(long position) {
     int index = cursor;
+    // Among distinct values of weight 1 the cell lies as far ahead as the position does.
+    long guess = index + 1 + position - ends[index];
+    if (guess > index && guess < to && ends[(int) guess - 1] == position) {
+      index = (int) guess;
+    }
     while (index > from && ends[index - 1] > position) {
       index--;
     }

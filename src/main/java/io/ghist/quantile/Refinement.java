@@ -1,5 +1,7 @@
 package io.ghist.quantile;
 
+import java.util.Arrays;
+import io.ghist.compute.KeySort;
 import io.ghist.compute.Answer;
 import io.ghist.compute.Counts;
 import io.ghist.compute.Grid;
@@ -18,18 +20,18 @@ final class Refinement {
   private static final int FEW = 16;
 
   private final List<Node> nodes;
-  private final Query.Probe probe;
+  private final AbsentZeros zeros;
+ private final Query.Probe probe;
 
   /** Gathers the nodes if that is cheaper than another pass, and counts into them if not. */
-  Refinement(int feature, Grid grid, List<Node> nodes, Tuning tuning, int maxBins) {
-    this.nodes = nodes;
+  Refinement(int feature, Grid grid, List<Node> nodes, AbsentZeros zeros, Tuning tuning, int maxBins) { this.nodes = nodes; this.zeros = zeros;
     int count = nodes.size();
     long rows = 0;
     for (Node node : nodes) {
-      rows += node.rows();
+      rows += zeros.entriesIn(node);
     }
     long bucketBudget = Math.min(Math.max(tuning.buckets(), 8L * maxBins), MAX_GATHERED);
-    long cheap = Math.max(Math.max(tuning.gatherRows(), tuning.wholeRows()), 2 * bucketBudget);
+    long cheap = Math.max(tuning.gatherRows(), 2 * bucketBudget);
     boolean gatherAll = rows <= Math.min(cheap, MAX_GATHERED);
     long[] low = new long[count];
     long[] high = new long[count];
@@ -41,12 +43,13 @@ final class Refinement {
       Node node = nodes.get(r);
       low[r] = node.keys().low();
       high[r] = node.keys().high();
-      if (gatherAll || node.rows() <= FEW) {
+      long entries = zeros.entriesIn(node);
+ if (gatherAll || entries <= FEW) {
         shift[r] = Query.Probe.GATHER;
         offset[r] = keys;
-        keys = Math.addExact(keys, (int) node.rows());
+        keys = Math.addExact(keys, (int) entries);
       } else {
-        double share = (double) node.rows() / rows * bucketBudget;
+        double share = (double) entries / rows * bucketBudget;
         shift[r] = shiftFor(node.keys(), Math.max(FEW, (long) share));
         offset[r] = buckets;
         buckets = Math.addExact(buckets, (int) ((high[r] >> shift[r]) - (low[r] >> shift[r])) + 1);
@@ -71,17 +74,26 @@ final class Refinement {
     long[] valueWeights =
         lists.weights().length > 0 ? lists.weights() : new long[lists.keys().length];
     for (int r = 0; r < nodes.size(); r++) {
+      Node node = nodes.get(r);
       int from = probe.offset()[r];
       int shift = probe.shift()[r];
-      if (shift == Query.Probe.GATHER) {
-        int to = from + Math.clamp(lists.sizes()[r], 0, (int) nodes.get(r).rows());
-        sorter.sort(from, to);
-        nodes.get(r).divide(values, valueWeights, from, mergeTies(lists, valueWeights, from, to));
-      } else {
+      if (shift != Query.Probe.GATHER) {
+        if (zeros.lieIn(node.keys())) {
+          zeros.addTo(counts, probe.bucket(r, zeros.key()));
+        }
         int to = probe.bucket(r, probe.high()[r]) + 1;
-        nodes.get(r).divide(new Division.Strides(counts, from, shift), counts.masses(), from, to);
+        node.divide(new Division.Strides(counts, from, shift), counts.masses(), from, to);
+      } else {
+        int to = from + Math.clamp(lists.sizes()[r], 0, (int) zeros.entriesIn(node));
+        sorter.sort(from, to);
+        int end = Ties.merge(lists.keys(), valueWeights, zeros.weighted(), from, to);
+        if (zeros.lieIn(node.keys())) {
+          divideWithZeros(node, lists.keys(), valueWeights, from, end);
+        } else {
+          node.divide(values, valueWeights, from, end);
+        }
       }
-      if (!nodes.get(r).addsUp()) {
+      if (!node.addsUp()) {
         return false;
       }
     }
@@ -94,20 +106,11 @@ final class Refinement {
     return Math.max(0, widthBits - (63 - Long.numberOfLeadingZeros(buckets)));
   }
 
-  /** Keeps each sorted key once, with the weight of all its rows, and returns the new end. */
-  private static int mergeTies(KeyLists lists, long[] merged, int from, int to) {
-    long[] keys = lists.keys();
-    boolean weighted = lists.weights().length > 0;
-    int last = from - 1;
-    for (int i = from; i < to; i++) {
-      long weight = weighted ? lists.weights()[i] : 1;
-      if (i > from && keys[i] == keys[last]) {
-        merged[last] += weight;
-      } else {
-        keys[++last] = keys[i];
-        merged[last] = weight;
-      }
-    }
-    return last + 1;
+  /** The shared arrays have no room for one more value, so this node gets its own. */
+  private void divideWithZeros(Node node, long[] keys, long[] weights, int from, int to) {
+    long[] ownKeys = Arrays.copyOfRange(keys, from, to + 1);
+    long[] ownWeights = Arrays.copyOfRange(weights, from, to + 1);
+    int size = zeros.addTo(ownKeys, ownWeights, to - from);
+    node.divide(new Division.Values(ownKeys), ownWeights, 0, size);
   }
 }

@@ -1,5 +1,6 @@
 package io.ghist.support;
 
+import java.util.function.Function;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -34,6 +35,18 @@ public final class NativeMemory {
     long start = (block + HUGE_PAGE - 1) & -HUGE_PAGE;
     LibC.preferHugePages(start, bytes);
     return MemorySegment.ofAddress(start).reinterpret(bytes, arena, _ -> LibC.free(block));
+  }
+
+  /** Gives a new shared arena to a result that takes it over, or closes it if there is none. */
+  @SuppressWarnings("MustBeClosedChecker")
+  public static <T> T inNewArena(Function<Arena, T> owner) {
+    Arena arena = Arena.ofShared();
+    try {
+      return owner.apply(arena);
+    } catch (RuntimeException | Error e) {
+      arena.close();
+      throw e;
+    }
   }
 
   /** Linked on first use, which small inputs never reach. */

@@ -1,5 +1,9 @@
 package io.ghist.format;
 
+import io.ghist.index.HitCounts;
+import java.util.Map;
+import io.ghist.index.RawBins;
+import io.ghist.index.Storage;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -148,11 +152,11 @@ class IndexFileTest {
   void verifyFindsBinsThatWereWrongWhenSaved(byte secondBin, String fault) {
     HistogramCuts cuts = GHist.builder().build().cuts(Samples.x(1, 2));
     BinnedIndex.Contents contents =
-        new BinnedIndex.Contents(cuts, 2, 8, new long[][] {{1, 1}}, null, null);
+        new BinnedIndex.Contents(cuts, 2, new Storage(8, null), new HitCounts(new long[][] {{1, 1}}, new long[1]), Map.of());
     MemorySegment bins = MemorySegment.ofArray(new byte[] {0, secondBin});
     Path file = folder.resolve("index");
     try (Arena arena = Arena.ofShared()) {
-      IndexFile.write(GHistIndexMatrix.wrap(contents, bins, arena), file);
+      IndexFile.write(GHistIndexMatrix.wrap(contents, new RawBins(bins, null), arena), file);
     }
     assertThatThrownBy(() -> IndexFile.verify(file)).hasMessageContaining(fault);
   }

@@ -1,5 +1,11 @@
 package io.ghist.testing;
 
+import java.lang.foreign.Arena;
+import io.ghist.data.DeviceBuffer;
+import io.ghist.index.DeviceIndex;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import java.lang.foreign.MemorySegment;
+import java.util.stream.Stream;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.ghist.GHist;
@@ -33,6 +39,8 @@ public final class Indexes {
     return List.of(
         index.cuts(),
         index.bits(),
+ IntStream.range(0, index.features()).mapToObj(index::unstoredBin).toList(),
+ index.chunks().stream().flatMap(chunk -> Stream.ofNullable(chunk.rowPointers())).map(pointers -> ByteBuffer.wrap(pointers.toArray(JAVA_BYTE))).toList(),
         index.chunks().stream()
             .map(chunk -> ByteBuffer.wrap(chunk.bins().toArray(JAVA_BYTE)))
             .toList(),
@@ -40,7 +48,30 @@ public final class Indexes {
             .mapToObj(f -> LongBuffer.wrap(index.hitCounts(f)))
             .toList(),
         index.label().map(Indexes::contents),
-        index.weight().map(Indexes::contents));
+        index.weight().map(Indexes::contents), index.group().map(Indexes::contents)); }
+
+  /** Returns whether an index on a device has the bins and row pointers of one on the host. */
+  public static boolean sameBins(GHistIndexMatrix expected, DeviceIndex found) {
+    try (Arena arena = Arena.ofShared()) {
+      MemorySegment bins = download(found.bins(), arena);
+      MemorySegment pointers = found.rowPointers().map(each -> download(each, arena)).orElse(null);
+      boolean same = expected.layout() == found.layout();
+      long at = 0;
+      for (GHistIndexMatrix.Chunk chunk : expected.chunks()) {
+        same = same && chunk.bins().mismatch(bins.asSlice(at, chunk.bins().byteSize())) < 0;
+        for (long row = 0; same && pointers != null && row <= chunk.rows(); row++) {
+          same = pointers.getAtIndex(JAVA_LONG, chunk.firstRow() + row) == at / (found.bits() / 8) + chunk.rowStart(row);
+        }
+        at += chunk.bins().byteSize();
+      }
+      return same && at == bins.byteSize();
+    }
+  }
+
+  private static MemorySegment download(DeviceBuffer buffer, Arena arena) {
+    MemorySegment copy = arena.allocate(buffer.byteSize(), Long.BYTES);
+    buffer.read(0, copy);
+    return copy;
   }
 
   private static List<Object> contents(HostColumn column) {

@@ -1,5 +1,6 @@
 package io.ghist.compute.cpu;
 
+import io.ghist.compute.SortedKeys;
 import io.ghist.compute.Counts;
 import io.ghist.compute.Grid;
 import io.ghist.data.KeyRange;
@@ -21,6 +22,11 @@ final class BinTable {
 
   private static final int MAX_SLOTS = 1 << 20;
 
+  /** With fewer rows, in all or for each cut, searching for them is quicker than making a table. */
+  private static final int MIN_ROWS = 512;
+
+  private static final int MIN_ROWS_PER_CUT = 8;
+
   private final long[] cuts;
   private final Grid grid;
   private final int lowBits;
@@ -30,10 +36,17 @@ final class BinTable {
   BinTable(long[] cuts, KeyRange domain, long rows) {
     this.cuts = cuts;
     long perCut = domain.high() > Integer.MAX_VALUE ? SLOTS_PER_WIDE_CUT : SLOTS_PER_CUT;
-    long slots = Math.min(Math.min(rows / 2, MAX_SLOTS), perCut * Math.max(64, cuts.length));
-    grid = slots < 16 ? Grid.SINGLE : Grid.fit(cuts, cuts.length, domain, (int) slots);
+    long slots = Math.min(Math.min(rows, MAX_SLOTS), perCut * Math.max(64, cuts.length));
+    boolean worthIt = rows >= Math.max(MIN_ROWS, (long) MIN_ROWS_PER_CUT * cuts.length);
+    grid = worthIt ? Grid.fit(cuts, cuts.length, domain, (int) slots) : Grid.SINGLE;
     lowBits = Integer.numberOfLeadingZeros(bins() + Counts.SPARE) - 1;
-    table = new int[grid.slots() + Counts.SPARE];
+    table = new int[worthIt ? grid.slots() + Counts.SPARE : 0];
+    if (worthIt) {
+      fill();
+    }
+  }
+
+  private void fill() {
     int filled = 0;
     for (int bin = 0; bin < cuts.length; bin++) {
       int slot = grid.slotOf(cuts[bin]);
@@ -57,7 +70,8 @@ final class BinTable {
 
   /** Writes each row's bin to the block's slots. An absent entry gets a number past the last. */
   void bin(KeyBlock block, Lookup lookup) {
-    block.locate(grid);
+    if (table.length == 0) { block.search(cuts); return; }
+ block.locate(grid);
     int[] entries = block.slots;
     int[] flagged = block.flagged;
     long[] cuts = this.cuts;
@@ -66,7 +80,7 @@ final class BinTable {
       long key = block.key(i);
       int bin = ~entries[i];
       // Either side of the slot's cut is as likely, so this step must not be a branch.
-      bin += 1 - isLess(key, cuts[bin]);
+      bin += 1 - SortedKeys.isLess(key, cuts[bin]);
       if (bin < cuts.length && cuts[bin] <= key) {
         bin = SortedKeys.countAtMost(cuts, bin, key);
       }
@@ -84,7 +98,5 @@ final class BinTable {
     return alone && lowBitsDecide ? ((bin + 1) << lowBits) - cutBits : ~bin;
   }
 
-  private static int isLess(long a, long b) {
-    return (int) (((a >> 1) - (b >> 1) - (~a & b & 1)) >>> 63);
-  }
+  
 }

@@ -1,5 +1,6 @@
 package io.ghist.compute.cpu;
 
+import io.ghist.compute.SortedKeys;
 import io.ghist.compute.Answer;
 import io.ghist.compute.Counts;
 import io.ghist.compute.Features;
@@ -14,22 +15,24 @@ final class ColumnScan {
   private static final int SAMPLE_RUN = 8;
 
   /** A thread takes at least this many rows, and many more than it has buckets to merge. */
-  private static final long MIN_PART_ROWS = 1 << 18;
+  private static final long MIN_PART_ROWS = 1 << 20;
 
-  private final Features input;
+  private final Span span;
+ private final boolean weighted;
   private final Query query;
   private final Lookup lookup;
   private final Job job;
   private final Counts total;
   private final KeyLists lists;
 
-  ColumnScan(Features input, Query query, Lookup lookup, Job job) {
-    this.input = input;
+  ColumnScan(Span span, Query query, Lookup lookup, Job job) {
+    this.span = span;
+ weighted = span.weights() != null;
     this.query = query;
     this.lookup = lookup;
     this.job = job;
-    total = new Counts(query, input.weighted());
-    lists = new KeyLists(query, input.weighted());
+    total = new Counts(query, weighted);
+    lists = new KeyLists(query, weighted);
   }
 
   Answer run() {
@@ -45,12 +48,11 @@ final class ColumnScan {
   }
 
   private void sample(int runs) {
-    KeyBlock block = KeyBlock.get();
-    long rows = input.rows();
+    KeyBlock block = KeyBlock.get(); long rows = span.length();
     for (int run = 0; run < runs; run++) {
       // The golden ratio spreads the runs evenly, and follows no period that the data may have.
       long row = (long) (run * 0.6180339887498949 % 1 * rows);
-      load(block, row, (int) Math.min(SAMPLE_RUN, rows - row));
+      block.load(span, row, (int) Math.min(SAMPLE_RUN, rows - row));
       for (int i = 0; i < block.size(); i++) {
         if (!block.isAbsent(i)) {
           lists.add(0, block.key(i), 1);
@@ -64,11 +66,10 @@ final class ColumnScan {
     void read(long from, long to, Counts counts);
   }
 
-  private void inParts(Part part) {
-    long rows = input.rows();
+  private void inParts(Part part) { long rows = span.length();
     long partRows = Math.max(MIN_PART_ROWS, 16L * query.buckets());
-    int wanted = job.threads() == 1 ? 1 : Math.ceilDiv(4 * job.threads(), input.count());
-    int parts = Math.clamp(rows / partRows, 1, wanted);
+    // Threads that have finished their own columns help with the last ones.
+ int parts = Math.clamp(rows / partRows, 1, job.threads());
     if (parts == 1) {
       part.read(0, rows, total);
       return;
@@ -76,7 +77,7 @@ final class ColumnScan {
     job.forEach(
         parts,
         p -> {
-          Counts counts = new Counts(query, input.weighted());
+          Counts counts = new Counts(query, weighted);
           part.read(rows * p / parts, rows * (p + 1) / parts, counts);
           synchronized (total) {
             total.add(counts);
@@ -89,15 +90,13 @@ final class ColumnScan {
     KeyBlock block = KeyBlock.get();
     for (long row = from; row < to; row += KeyBlock.ROWS) {
       job.checkInterrupt();
-      load(block, row, (int) Math.min(KeyBlock.ROWS, to - row));
+      block.load(span, row, (int) Math.min(KeyBlock.ROWS, to - row));
       block.locate(query.grid());
       reader.accept(block);
     }
   }
 
-  private void load(KeyBlock block, long row, int count) {
-    block.load(input.get(query.feature()), input.weights(), row, count);
-  }
+  
 
   private void survey(long from, long to, Counts counts) {
     Counter rows = new Counter(counts.rows(), query.buckets(), to - from, query.tracksBits());
@@ -109,7 +108,7 @@ final class ColumnScan {
           if (query.tracksBits()) {
             trackBits(block, counts.ones(), counts.zeros());
           }
-          if (input.weighted()) {
+          if (weighted) {
             weigh(block.slots, block.size(), block.weights, counts.weights());
           }
         });

@@ -11,6 +11,9 @@ final class Counter {
   /** Neighbouring rows count apart, so that a frequent number's increments do not wait in line. */
   private static final int LANES = 4;
 
+  /** With more bins than this, copies of the hit counts would cost more cache than they save. */
+  private static final int MAX_CROWDED_BINS = 1024;
+
   private static final int FLUSH_ROWS = 1 << 30;
 
   private final long[] totals;
@@ -30,6 +33,11 @@ final class Counter {
     int size = length + Counts.SPARE;
     laneStride = crowded && rows > 16L * size ? size : 0;
     own = new int[rows < length ? 0 : size + (LANES - 1) * laneStride];
+  }
+
+  /** Returns a counter for some rows of a feature's bins. */
+  static Counter ofHits(long[] hits, long rows) {
+    return new Counter(hits, hits.length, rows, hits.length <= MAX_CROWDED_BINS);
   }
 
   void count(int[] numbers, int size) {

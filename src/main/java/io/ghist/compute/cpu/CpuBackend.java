@@ -1,5 +1,8 @@
 package io.ghist.compute.cpu;
 
+import io.ghist.compute.Input;
+import io.ghist.support.NativeMemory;
+import io.ghist.compute.SparseFeatures;
 import io.ghist.compute.Backend;
 import io.ghist.compute.Features;
 import io.ghist.compute.Session;
@@ -13,7 +16,10 @@ public final class CpuBackend implements Backend {
   }
 
   @Override
-  public Session open(Features input, Job job) {
-    return new CpuSession(input, Lookup.forEntries(input.rows() * input.count()), job);
+  public Session open(Input input, Job job) {
+    return switch (input) {
+      case Features dense -> new DenseSession(dense, job);
+      case SparseFeatures sparse -> NativeMemory.inNewArena(arena -> new SparseSession(sparse, arena, job));
+    };
   }
 }

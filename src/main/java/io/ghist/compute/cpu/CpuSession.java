@@ -1,48 +1,76 @@
 package io.ghist.compute.cpu;
 
 import io.ghist.compute.Answer;
-import io.ghist.compute.Binning;
-import io.ghist.compute.Features;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicInteger;
+import io.ghist.compute.Input;
+import io.ghist.support.Job;
+import java.util.List;
 import io.ghist.compute.Query;
 import io.ghist.compute.Session;
+import io.ghist.compute.SortedColumn;
 import io.ghist.compute.Tuning;
-import io.ghist.support.Job;
-import java.lang.foreign.MemorySegment;
-import java.util.List;
+/** Finds cuts in columns that are spans of host memory, whichever form the input had. */
+abstract sealed class CpuSession implements Session permits DenseSession, SparseSession {
+  private static final Tuning TUNING = new Tuning(32768, 8, 32768, 8192, 8192, 6, 1 << 21, true);
 
-/** Reads the input where it lies. */
-final class CpuSession implements Session {
-  private final Features input;
-  private final Lookup lookup;
-  private final Job job;
+  /** A task should sort about this many keys, a feature counting for a few more than it has. */
+  private static final long KEYS_PER_TASK = 1 << 15;
 
-  CpuSession(Features input, Lookup lookup, Job job) {
-    this.input = input;
-    this.lookup = lookup;
+  private static final long KEYS_PER_FEATURE = 64;
+
+  final Lookup lookup;
+  final Job job;
+  private final boolean weighted;
+
+  CpuSession(Input input, Job job) {
     this.job = job;
+    lookup = Lookup.forEntries(input.entries());
+    weighted = input.weighted();
+  }
+
+  abstract Span span(int feature);
+
+  @Override
+  public final Tuning tuning() {
+    return TUNING;
   }
 
   @Override
-  public Tuning tuning() {
-    long rows = input.rows();
-    int slots = Math.clamp(rows / 8, 2048, 32768);
-    int tracked = Math.min(slots, 8192);
-    return new Tuning(4096, slots, tracked, tracked, Math.clamp(rows / 6, 8192, 1 << 21), true);
-  }
-
-  @Override
-  public List<Answer> answer(List<Query> round) {
+  public final List<Answer> answer(List<Query> round) {
     Answer[] answers = new Answer[round.size()];
     job.forEach(
-        answers.length, i -> answers[i] = new ColumnScan(input, round.get(i), lookup, job).run());
+        answers.length,
+        i -> answers[i] = new ColumnScan(span(round.get(i).feature()), round.get(i), lookup, job).run());
     return List.of(answers);
   }
 
   @Override
-  public long[][] bin(Binning binning, MemorySegment target) {
-    return new DenseBinner(input, binning, target, lookup, job).run();
+  public final void sort(int[] features, SortedColumn.Reader reader) {
+    long keys = Arrays.stream(features).mapToLong(f -> KEYS_PER_FEATURE + entries(f)).sum();
+    int batch = Math.clamp(KEYS_PER_TASK * features.length / keys / 4, 1, features.length);
+    AtomicInteger next = new AtomicInteger();
+    job.forEach(
+        Math.clamp(keys / KEYS_PER_TASK * 4, 1, job.threads()),
+        _ -> {
+          SortedColumn column = new SortedColumn(weighted);
+          for (int from = next.getAndAdd(batch); from < features.length; from = next.getAndAdd(batch)) {
+            job.checkInterrupt();
+            for (int i = from; i < Math.min(features.length, from + batch); i++) {
+              read(span(features[i]), column);
+              column.sort();
+              reader.read(features[i], column);
+            }
+          }
+        });
   }
 
-  @Override
-  public void close() {}
+  private static void read(Span span, SortedColumn column) {
+    KeyBlock block = KeyBlock.get();
+    column.reset(Math.toIntExact(span.length()));
+    for (long row = 0; row < span.length(); row += KeyBlock.ROWS) {
+      block.load(span, row, (int) Math.min(KeyBlock.ROWS, span.length() - row));
+      block.appendPresent(column, span.weights() != null);
+    }
+  }
 }

@@ -26,13 +26,12 @@ final class DenseBinner {
   /** The rows whose cache lines stay in the first level while each word is stored to them. */
   private static final int STORE_ROWS = 128;
 
-  /** With more bins than this, copies of the hit counts would cost more cache than they save. */
-  private static final int MAX_CROWDED_BINS = 1024;
+  
 
   private static final ThreadLocal<int[][][]> WORDS =
       ThreadLocal.withInitial(() -> new int[STRIP_BLOCKS][GROUP_WORDS][KeyBlock.ROWS]);
 
-  private final Features input;
+  private final Span[] spans;
   private final Binning binning;
   private final MemorySegment target;
   private final Lookup lookup;
@@ -40,26 +39,26 @@ final class DenseBinner {
   private final int perWord;
   private final long[][] hits;
 
-  DenseBinner(Features input, Binning binning, MemorySegment target, Lookup lookup, Job job) {
-    this.input = input;
+  DenseBinner(Span[] spans, Binning binning, MemorySegment target, Lookup lookup, Job job) {
+    this.spans = spans;
     this.binning = binning;
     this.target = target;
     this.lookup = lookup;
     this.job = job;
     perWord = Integer.SIZE / binning.bits();
-    hits = Objects.requireNonNullElseGet(binning.knownHits(), binning::newHitCounts);
+    hits = binning.newHitCounts();
   }
 
   long[][] run() {
     int groupSize = GROUP_WORDS * perWord;
-    int groups = Math.ceilDiv(input.count(), groupSize);
-    long rows = input.rows();
+    int groups = Math.ceilDiv(spans.length, groupSize);
+    long rows = spans[0].length();
     int parts = Math.clamp(rows / 512, 1, Math.ceilDiv(4 * job.threads(), groups));
     job.forEach(
         groups,
         group -> {
           int first = group * groupSize;
-          BinTable[] tables = new BinTable[Math.min(groupSize, input.count() - first)];
+          BinTable[] tables = new BinTable[Math.min(groupSize, spans.length - first)];
           job.forEach(tables.length, f -> tables[f] = table(first + f));
           job.forEach(
               parts, part -> bin(first, tables, rows * part / parts, rows * (part + 1) / parts));
@@ -68,21 +67,22 @@ final class DenseBinner {
   }
 
   private BinTable table(int feature) {
-    return new BinTable(binning.cuts()[feature], input.get(feature).type().keys(), input.rows());
+    Span span = spans[feature];
+ return new BinTable(binning.cuts()[feature], span.column().type().keys(), span.length());
   }
 
   private void bin(int first, BinTable[] tables, long from, long to) {
     KeyBlock block = KeyBlock.get();
     int[][][] words = WORDS.get();
-    Counter[] counters = new Counter[binning.knownHits() == null ? tables.length : 0];
-    Arrays.setAll(counters, f -> counter(hits[first + f], to - from));
+    Counter[] counters = new Counter[binning.wantsHits() ? tables.length : 0];
+    Arrays.setAll(counters, f -> Counter.ofHits(hits[first + f], to - from));
     for (long strip = from; strip < to; strip += STRIP_ROWS) {
       job.checkInterrupt();
       int rows = (int) Math.min(STRIP_ROWS, to - strip);
       for (int f = 0; f < tables.length; f++) {
         for (int at = 0; at < rows; at += KeyBlock.ROWS) {
           int size = Math.min(KeyBlock.ROWS, rows - at);
-          block.load(input.get(first + f), null, strip + at, size);
+          block.load(spans[first + f], strip + at, size);
           tables[f].bin(block, lookup);
           if (f < counters.length) {
             counters[f].count(block.slots, size);
@@ -104,9 +104,7 @@ final class DenseBinner {
     }
   }
 
-  private static Counter counter(long[] hits, long rows) {
-    return new Counter(hits, hits.length, rows, hits.length <= MAX_CROWDED_BINS);
-  }
+  
 
   /** Puts bins above the low {@code shift} bits of the words, with all bits set for the absent. */
   private static void pack(int[] bins, int size, int binCount, int shift, int[] words) {

@@ -1,5 +1,7 @@
 package io.ghist.compute.cpu;
 
+import io.ghist.compute.SortedKeys;
+import io.ghist.compute.SortedColumn;
 import io.ghist.compute.Counts;
 import io.ghist.compute.Features.Feature;
 import io.ghist.compute.Grid;
@@ -57,8 +59,10 @@ final class KeyBlock {
   }
 
   /** Reads up to {@link #ROWS} rows. Missing entries are absent, and so are rows of weight zero. */
-  void load(Feature feature, @Nullable HostColumn rowWeights, long row, int count) {
-    HostColumn column = (HostColumn) feature.column();
+  void load(Span span, long first, int count) {
+    HostColumn column = span.column();
+    HostColumn rowWeights = span.weights();
+    long row = span.from() + first;
     ColumnType type = column.type();
     size = count;
     wide = type.hasWideKeys();
@@ -67,8 +71,7 @@ final class KeyBlock {
     if (decode(type)) {
       markNaNs(type.keys().high());
     }
-    if (!feature.missing().isEmpty()) {
-      markKeys(feature.missing());
+    if (!span.missing().isEmpty()) { markKeys(span.missing());
     }
     if (column.mayHaveNulls()) {
       column.copyValidity(row, count, validity);
@@ -92,8 +95,60 @@ final class KeyBlock {
     return anyAbsent && absent[i] != 0;
   }
 
-  /**
-   * Fills {@link #slots}. Absent entries get one of {@link Counts#SPARE} slots after the grid's.
+  /** Appends the keys that are not absent to a column, with their weights if asked. */
+  void appendPresent(SortedColumn column, boolean weighted) {
+    long[] keys = column.keys();
+    int start = column.size();
+    if (wide) {
+      System.arraycopy(longs, 0, keys, start, size);
+    } else {
+      int[] narrow = ints;
+      for (int i = 0, end = size; i < end; i++) {
+        keys[start + i] = narrow[i];
+      }
+    }
+    if (weighted) {
+      System.arraycopy(weights, 0, column.weights(), start, size);
+      dropAbsent(column.weights(), start);
+    }
+    column.grow(anyAbsent ? dropAbsent(keys, start) : size);
+  }
+
+  /** Closes the gaps of the absent among the block's items, and returns how many are left. */
+  private int dropAbsent(long[] items, int start) {
+    int kept = 0;
+    for (int i = 0; i < size; i++) {
+      items[start + kept] = items[start + i];
+      kept += absent[i] + 1;
+    }
+    return kept;
+  }
+
+  /** Sets each slot to the number of cuts that are at most its key, or past the last if absent. */
+  void search(long[] cuts) {
+    // Each step passes over all keys, so that none waits for its own last step.
+    int[] bins = slots;
+    Arrays.fill(bins, 0, size, 0);
+    for (int left = cuts.length + 1; left > 1; left -= left / 2) {
+      int half = left / 2;
+      if (wide) {
+        long[] keys = longs;
+        for (int i = 0, end = size; i < end; i++) {
+          bins[i] += half & (SortedKeys.isLess(keys[i], cuts[bins[i] + half - 1]) - 1);
+        }
+      } else {
+        int[] keys = ints;
+        for (int i = 0, end = size; i < end; i++) {
+          bins[i] += half & ~(int) ((keys[i] - cuts[bins[i] + half - 1]) >> 63);
+        }
+      }
+    }
+    if (anyAbsent) {
+      moveAbsent(absent, cuts.length + 1, bins, size);
+    }
+  }
+
+  /** Fills {@link #slots}. Absent entries get one of {@link Counts#SPARE} slots after the grid's.
    */
   void locate(Grid grid) {
     int base = 0;

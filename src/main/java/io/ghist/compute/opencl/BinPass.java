@@ -8,11 +8,10 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 
 /** Launches bin.cl on rows of slices, and adds up their hit counts. */
-final class BinPass implements AutoCloseable {
+final class BinPass {
   private static final List<String> FILES = List.of("keys.cl", "bin.cl");
 
-  /** The rows per work-item, as in keys.cl. */
-  private static final int ITEMS = 8;
+  
 
   private static final int MAX_GROUP_FEATURES = 16;
 
@@ -34,32 +33,29 @@ final class BinPass implements AutoCloseable {
   private final Binning binning;
   private final Job job;
   private final int lanes;
-  private final long[] cutsAndStarts;
-  private final long[][] hits;
+  private final int features;
   private final Tile tile;
-  private final ClBuffer cuts;
+  private final DeviceCuts cuts;
+  private final ClBuffer cutStarts;
 
-  BinPass(Context context, Precision precision, Binning binning, Job job) {
+  BinPass(Context context, Precision precision, Binning binning, DeviceCuts cuts, ClBuffer cutStarts, Job job) {
     this.context = context;
     this.precision = precision;
     this.binning = binning;
+    this.cuts = cuts;
+    this.cutStarts = cutStarts;
     this.job = job;
     lanes = Math.min(32, context.groupSize());
-    cutsAndStarts = flatten(binning.cuts());
-    hits = binning.newHitCounts();
+    features = binning.cuts().length;
     tile = planTile();
-    cuts = context.upload(cutsAndStarts, job);
   }
 
   /** Bins {@code rows} rows of a slice from row {@code from} on, to byte {@code at} of a buffer. */
   void bin(Slice slice, int from, int rows, ClBuffer target, long at) {
-    int features = hits.length;
     int groups = Math.ceilDiv(features, tile.features);
     int partRows = context.partRows(rows, groups, MIN_TILES * tile.rows);
     int localBins = tile.features * tile.treeSize;
-    try (ClBuffer counted =
-        context.allocate((cutsAndStarts[features] + features) * Integer.BYTES)) {
-      counted.clear();
+    
       context
           .kernels()
           .launch(
@@ -71,12 +67,9 @@ final class BinPass implements AutoCloseable {
               slice.columns(),
               from,
               from + rows,
-              partRows,
-              cuts,
-              features,
+              partRows, cutStarts, cuts.keys(), features,
               target,
-              at,
-              counted,
+              at, cuts.counters(), cuts.counting(),
               tile.features,
               tile.treeSize,
               tile.rows,
@@ -84,43 +77,12 @@ final class BinPass implements AutoCloseable {
               new Kernels.Local(localBins * precision.keyWords() * Integer.BYTES),
               new Kernels.Local(localBins * Integer.BYTES),
               new Kernels.Local(tile.rows * tile.rowWords * Integer.BYTES));
-      addHits(counted);
-    }
+      cuts.collectHits();
     job.advance((long) rows * features);
   }
 
-  long[][] hitCounts() {
-    return hits;
-  }
-
-  @Override
-  public void close() {
-    cuts.close();
-  }
-
-  private void addHits(ClBuffer counted) {
-    MemorySegment counts = context.transfers().scratch(counted.byteSize());
-    context.transfers().read(counted.handle(), 0, counts);
-    job.forEachInBatches(
-        hits.length,
-        256,
-        feature -> {
-          long first = cutsAndStarts[feature] + feature;
-          for (int bin = 0; bin < hits[feature].length; bin++) {
-            hits[feature][bin] += counts.getAtIndex(JAVA_INT, first + bin);
-          }
-        });
-  }
-
   private Kernels.Program program() {
-    String bin =
-        switch (binning.bits()) {
-          case 8 -> "uchar";
-          case 16 -> "ushort";
-          default -> "uint";
-        };
-    String options =
-        " -D BIN=" + bin + " -D LANES=" + lanes + " -D LOCAL_CUTS=" + Math.min(1, tile.treeSize);
+ String options = " -D BIN=" + Cl.unsigned(binning.bits()) + " -D LANES=" + lanes + " -D LOCAL_CUTS=" + Math.min(1, tile.treeSize);
     return new Kernels.Program(FILES, precision.keyOption() + options);
   }
 
@@ -133,8 +95,7 @@ final class BinPass implements AutoCloseable {
       mostCuts = Math.max(mostCuts, feature.length);
     }
     int treeSize = Math.max(1, 2 * Integer.highestOneBit(mostCuts));
-    for (int features = MAX_GROUP_FEATURES; features > 0; features /= 2) {
-      Tile planned = planTile(features, treeSize);
+    for (int group = MAX_GROUP_FEATURES; group > 0; group /= 2) { Tile planned = planTile(group, treeSize);
       if (planned.rows > 0) {
         return planned;
       }
@@ -143,27 +104,15 @@ final class BinPass implements AutoCloseable {
   }
 
   private Tile planTile(int maxFeatures, int treeSize) {
-    int features = Math.min(maxFeatures, hits.length);
+    int features = Math.min(maxFeatures, this.features);
     int rowWords = Math.ceilDiv(features * binning.bits(), Integer.SIZE) | 1;
     long treeWords = (long) features * treeSize * (precision.keyWords() + 1);
     long freeWords = context.localBytes() / Integer.BYTES - treeWords;
-    int stripRows = lanes * ITEMS;
+    int stripRows = lanes * Precision.ITEMS;
     int wanted = Math.ceilDiv(STRIPS_PER_TEAM * context.groupSize() / lanes, features);
     int strips = Math.clamp(freeWords / ((long) stripRows * rowWords), 0, wanted);
     return new Tile(features, treeSize, strips * stripRows, rowWords);
   }
 
-  /** Returns where each feature's cuts start, then the end, then all cuts. */
-  private static long[] flatten(long[][] cuts) {
-    long count = 0;
-    for (long[] feature : cuts) {
-      count += feature.length;
-    }
-    long[] flat = new long[Math.toIntExact(cuts.length + 1 + count)];
-    for (int f = 0; f < cuts.length; f++) {
-      System.arraycopy(cuts[f], 0, flat, cuts.length + 1 + (int) flat[f], cuts[f].length);
-      flat[f + 1] = flat[f] + cuts[f].length;
-    }
-    return flat;
-  }
+  
 }

@@ -33,6 +33,21 @@ final class Cl {
     return created;
   }
 
+  /** Returns two 32-bit fields of a struct as one word. */
+  static long join(int low, int high) {
+    return ((long) high << 32) | Integer.toUnsignedLong(low);
+  }
+
+  /** Returns the name that OpenCL C has for an unsigned integer. */
+  static String unsigned(int bits) {
+    return switch (bits) {
+      case 8 -> "uchar";
+      case 16 -> "ushort";
+      case 32 -> "uint";
+      default -> "ulong";
+    };
+  }
+
   static String text(Property info) {
     long[] size = new long[1];
     check(info.get(0, null, size));

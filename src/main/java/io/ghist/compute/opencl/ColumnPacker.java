@@ -41,20 +41,12 @@ final class ColumnPacker {
 
   /** Returns a new buffer with the rows. {@code sent} hears of the bytes as they go. */
   ClBuffer upload(Context context, Job job, LongConsumer sent) {
-    long bytes = starts[starts.length - 1];
-    ClBuffer buffer = context.allocate(bytes);
-    try {
-      Transfers.Window filler =
-          (offset, stage) -> {
-            fill(offset, stage);
-            sent.accept(stage.byteSize());
-          };
-      context.transfers().upload(buffer.handle(), bytes, filler, job);
-      return buffer;
-    } catch (RuntimeException | Error e) {
-      buffer.close();
-      throw e;
-    }
+    Transfers.Window filler =
+        (offset, stage) -> {
+          fill(offset, stage);
+          sent.accept(stage.byteSize());
+        };
+    return context.upload(starts[starts.length - 1], filler, job);
   }
 
   /** Returns the columns as they lie in the uploaded buffer. */

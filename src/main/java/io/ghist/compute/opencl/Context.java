@@ -1,5 +1,6 @@
 package io.ghist.compute.opencl;
 
+import io.ghist.data.HostColumn;
 import io.ghist.data.Column;
 import io.ghist.support.GHistException;
 import io.ghist.support.Job;
@@ -99,8 +100,35 @@ final class Context {
 
   /** Returns a new buffer that holds the numbers. */
   ClBuffer upload(long[] numbers, Job job) {
-    return new ColumnPacker(List.of(Column.of("", numbers)), 0, numbers.length)
-        .upload(this, job, _ -> {});
+    return upload(Column.of("", numbers), job);
+  }
+
+  /** Returns a new buffer that starts with a column's values. */
+  ClBuffer upload(HostColumn column, Job job) {
+    return new ColumnPacker(List.of(column), 0, column.rows()).upload(this, job, _ -> {});
+  }
+
+  /** Returns a new buffer with the bytes that {@code filler} supplies. */
+  ClBuffer upload(long bytes, Transfers.Window filler, Job job) {
+    return Owner.forResult(
+        owner -> {
+          ClBuffer buffer = owner.own(allocate(bytes));
+          transfers.upload(buffer.handle(), bytes, filler, job);
+          return buffer;
+        });
+  }
+
+  /** Queues a kernel that takes its items as entries.cl deals them out, unless there are none. */
+  void launchOver(long items, Kernels.Program program, String name, Object... arguments) {
+    if (items > 0) {
+      int groups = Math.toIntExact(Math.ceilDiv(items, groupSize * Precision.ITEMS));
+      kernels.launch(program, name, groups, 1, arguments);
+    }
+  }
+
+  /** Waits for all queued work, so that a failure of it is the build's. */
+  void finish() {
+    Cl.check(CL.clFinish(queue));
   }
 
   /**

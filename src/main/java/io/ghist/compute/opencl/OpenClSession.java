@@ -1,113 +1,111 @@
 package io.ghist.compute.opencl;
 
+import io.ghist.support.GHistException;
+import io.ghist.index.HitCounts;
+import io.ghist.index.SparseCodes;
 import io.ghist.compute.Answer;
+import java.util.Arrays;
+import io.ghist.compute.Binned;
 import io.ghist.compute.Binning;
-import io.ghist.compute.Features;
-import io.ghist.compute.Query;
-import io.ghist.compute.Session;
-import io.ghist.compute.Tuning;
-import io.ghist.data.DeviceBuffer;
+import io.ghist.index.DeviceIndex;
+import io.ghist.compute.Input;
 import io.ghist.support.Internal;
 import io.ghist.support.Job;
-import java.lang.foreign.MemorySegment;
 import java.util.List;
-
+import io.ghist.compute.Query;
+import io.ghist.compute.Session;
+import io.ghist.compute.SortedColumn;
+import io.ghist.index.Storage;
+import io.ghist.compute.Tuning;
 /** One build's turn on a device. The thread that opens it must close it. */
 @Internal
-public final class OpenClSession implements Session {
-  private final Context context;
-  private final Features input;
-  private final Job job;
-  private final long bufferBytes;
-  private final Precision precision;
-  private final Slices slices;
+public abstract sealed class OpenClSession implements Session permits DenseSession, SparseSession {
+  private static final int WHOLE_ROWS = 16384;
 
-  OpenClSession(Context context, long memoryBytes, Features input, Job job) {
+  /** A pass over resident rows costs the device about what sorting one key in so many costs the host. */
+  static final int RESIDENT_ENTRIES_PER_GATHERED = 256;
+
+  final Context context;
+  final Precision precision;
+  final Job job;
+
+  /** The largest buffer to plan for. */
+  final long bufferBytes;
+
+  private final long rows;
+
+  /** The caller has begun the turn, which closing ends. */
+  OpenClSession(Context context, long memoryBytes, Input input, Job job) {
     this.context = context;
-    this.input = input;
     this.job = job;
-    bufferBytes = Math.min(context.maxBufferBytes(), memoryBytes / 4);
     precision = Precision.of(input);
-    context.beginTurn();
-    try {
-      slices = new Slices(context, input, bufferBytes, memoryBytes, job);
-    } catch (RuntimeException | Error e) {
-      context.endTurn();
-      throw e;
+    bufferBytes = Math.min(context.maxBufferBytes(), memoryBytes / 4);
+    rows = input.rows();
+  }
+
+  abstract Columns columns();
+
+  abstract int entriesPerGathered();
+
+  /** Frees what the session has on the device. */
+  abstract void release();
+
+  /** As {@link #bin}, into buffers that the caller must close. */
+  public abstract Binned<DeviceIndex.Buffers> binOnDevice(Binning binning);
+
+  /** Returns the bins of {@link #binOnDevice} in the other layout, in new buffers. */
+  public abstract DeviceIndex.Buffers convert(DeviceIndex.Buffers source, Storage binned, Storage wanted, boolean anyMissing);
+
+  /** Throws unless the kernels can count the entries of an index. */
+  public final void checkHolds(Storage storage, HitCounts hits) {
+    SparseCodes codes = storage.codes();
+    if (codes != null && codes.entries(rows, hits) > Integer.MAX_VALUE) {
+      throw new GHistException("a sparse index on a device has at most 2^31 - 1 entries; use the dense layout");
     }
   }
 
-  @Override
-  public Tuning tuning() {
-    long rows = input.rows();
+  @Override public final Tuning tuning() {
     int words = context.localBytes() / Integer.BYTES;
-    int slots = Math.clamp(rows / 48, 2048, 8192);
-    // A pass over resident rows costs the device about as much as sorting one key in 256 costs the
-    // host.
-    long gatherRows = slices.areResident() ? Math.max(8192, rows / 256) : rows / 6;
+    int slots = 8192;
     return new Tuning(
-        16384,
+        WHOLE_ROWS,
+        48,
         Math.min(slots, words / precision.planes(false)),
         Math.min(slots, words / precision.planes(true)),
-        Math.min(slots, 8192),
-        Math.min(gatherRows, 1 << 21),
+        slots,
+        entriesPerGathered(),
+        1 << 21,
         false);
   }
 
   @Override
-  public List<Answer> answer(List<Query> round) {
-    return new RoundPass(context, precision, round, job).run(slices);
+  public final List<Answer> answer(List<Query> round) {
+    return new RoundPass(context, precision, round, job).run(columns());
   }
 
   @Override
-  public long[][] bin(Binning binning, MemorySegment target) {
-    long rowBytes = binning.rowBytes();
-    int batchRows = Math.clamp(bufferBytes / rowBytes, 1, Slice.MAX_ROWS);
-    try (BinPass pass = new BinPass(context, precision, binning, job)) {
-      slices.forEach(
-          slices.allFeatures(),
-          slice -> {
-            try (ClBuffer bins = context.allocate(Math.min(batchRows, slice.rows()) * rowBytes)) {
-              for (int from = 0; from < slice.rows(); from += batchRows) {
-                int rows = Math.min(batchRows, slice.rows() - from);
-                pass.bin(slice, from, rows, bins, 0);
-                MemorySegment part =
-                    target.asSlice((slice.firstRow() + from) * rowBytes, rows * rowBytes);
-                context.transfers().download(bins.handle(), 0, part, job);
-              }
-            }
-          });
-      return pass.hitCounts();
-    }
-  }
-
-  /** Returns a buffer for the bins of all rows, which the caller must close. */
-  public DeviceBuffer allocate(long bytes) {
-    return context.allocate(bytes);
-  }
-
-  /** As {@link #bin(Binning, MemorySegment)}, into a buffer from {@link #allocate}. */
-  public long[][] bin(Binning binning, DeviceBuffer target) {
-    try (BinPass pass = new BinPass(context, precision, binning, job)) {
-      slices.forEach(
-          slices.allFeatures(),
-          slice ->
-              pass.bin(
-                  slice,
-                  0,
-                  slice.rows(),
-                  ClBuffer.of(target),
-                  slice.firstRow() * binning.rowBytes()));
-      return pass.hitCounts();
+  public final void sort(int[] features, SortedColumn.Reader reader) {
+    // Sorting takes the keys, their weights, and as much again.
+    long most = Math.min(bufferBytes / (4 * Long.BYTES), Slice.MAX_ROWS);
+    for (int from = 0, to; from < features.length; from = to) {
+      long keys = entries(features[from]);
+      for (to = from + 1; to < features.length && keys + entries(features[to]) <= most; to++) {
+        keys += entries(features[to]);
+      }
+      new SortPass(context, precision, Arrays.copyOfRange(features, from, to), this::entries, job).run(columns(), reader);
     }
   }
 
   @Override
-  public void close() {
+  public final void close() {
     try {
-      slices.close();
+      release();
     } finally {
       context.endTurn();
     }
+  }
+
+  final long rows() {
+    return rows;
   }
 }

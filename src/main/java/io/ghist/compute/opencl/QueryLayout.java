@@ -73,7 +73,7 @@ final class QueryLayout {
       for (int r = 0; r < probe.lists(); r++) {
         ranges[r * RANGE_FIELDS] = probe.low()[r];
         ranges[r * RANGE_FIELDS + 1] = probe.high()[r];
-        ranges[r * RANGE_FIELDS + 2] = join(probe.shift()[r], probe.offset()[r]);
+        ranges[r * RANGE_FIELDS + 2] = Cl.join(probe.shift()[r], probe.offset()[r]);
       }
       put(plan, rangesAt, ranges);
     }
@@ -112,7 +112,7 @@ final class QueryLayout {
     widen(answers, low, buckets, target);
     for (int i = 0; words == 2 && i < buckets; i++) {
       target[i] =
-          join((int) target[i], answers.getAtIndex(JAVA_INT, low + (long) gap * buckets + i));
+          Cl.join((int) target[i], answers.getAtIndex(JAVA_INT, low + (long) gap * buckets + i));
     }
   }
 
@@ -123,9 +123,7 @@ final class QueryLayout {
     }
   }
 
-  private static long join(int low, int high) {
-    return ((long) high << 32) | Integer.toUnsignedLong(low);
-  }
+  
 
   private static long put(MemorySegment plan, long at, long... fields) {
     MemorySegment.copy(fields, 0, plan, JAVA_LONG, 8 * at, fields.length);

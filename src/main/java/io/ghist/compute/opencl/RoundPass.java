@@ -11,8 +11,7 @@ import java.util.stream.IntStream;
 
 /** Answers one round: per slice, one launch for each kind of query and one download. */
 final class RoundPass {
-  private static final List<String> FILES =
-      List.of("keys.cl", "query.cl", "tally.cl", "sample.cl", "survey.cl", "probe.cl");
+  
 
   /** With fewer rows than this, a work-group would spend its time on its local tally. */
   private static final int MIN_PART_ROWS = 16384;
@@ -32,9 +31,7 @@ final class RoundPass {
     this.context = context;
     this.round = round;
     this.job = job;
-    String options =
-        " -D WEIGHTED=" + (precision.weighted() ? 1 : 0) + " -D MAX_PIECES=" + Grid.MAX_PIECES;
-    program = new Kernels.Program(FILES, precision.keyOption() + options);
+    program = precision.roundProgram();
     order =
         IntStream.range(0, round.size())
             .boxed()
@@ -52,7 +49,7 @@ final class RoundPass {
     answers = new Answer[round.size()];
   }
 
-  List<Answer> run(Slices slices) {
+  List<Answer> run(Columns slices) {
     QueryLayout last = layouts[layouts.length - 1];
     long planBytes = last.planEnd() * Long.BYTES;
     long answerBytes = last.answerEnd() * Integer.BYTES;
@@ -67,7 +64,7 @@ final class RoundPass {
           round.stream().mapToInt(Query::feature).toArray(),
           slice -> {
             found.clear();
-            launch(slice, slices.count(), plan, found);
+            launch(slice, slices.sliceCount(), plan, found);
             context.transfers().read(found.handle(), 0, downloaded);
             job.forEach(answers.length, i -> add(i, layouts[i].read(downloaded)));
           });
@@ -97,7 +94,6 @@ final class RoundPass {
               slice.data(),
               slice.columns(),
               slice.weights(),
-              slice.rows(),
               partRows,
               plan,
               from,

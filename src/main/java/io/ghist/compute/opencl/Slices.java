@@ -1,5 +1,8 @@
 package io.ghist.compute.opencl;
 
+import java.util.Arrays;
+import io.ghist.data.Column;
+import io.ghist.data.HostColumn;
 import io.ghist.compute.Features;
 import io.ghist.data.DeviceColumn;
 import io.ghist.support.Job;
@@ -14,7 +17,7 @@ import java.util.stream.IntStream;
  * An input as slices that each fit a device buffer. They stay on the device if they fit half of its
  * memory together. Otherwise each pass uploads them again, one at a time.
  */
-final class Slices implements AutoCloseable {
+final class Slices implements Columns, AutoCloseable {
   private final Context context;
   private final Features input;
   private final Job job;
@@ -37,8 +40,7 @@ final class Slices implements AutoCloseable {
     if (resident) {
       job.begin(Phase.UPLOAD, valueBytes * input.rows());
       try {
-        for (int i = 0; i < count(); i++) {
-          kept.add(upload(i, allFeatures(), job::advance));
+        for (int i = 0; i < sliceCount(); i++) { kept.add(upload(i, allFeatures(), job::advance));
         }
       } catch (RuntimeException | Error e) {
         kept.forEach(Slice::close);
@@ -47,7 +49,7 @@ final class Slices implements AutoCloseable {
     }
   }
 
-  int count() {
+  @Override public int sliceCount() {
     return Math.toIntExact(Math.ceilDiv(input.rows(), sliceRows));
   }
 
@@ -60,10 +62,8 @@ final class Slices implements AutoCloseable {
     return IntStream.range(0, input.count()).toArray();
   }
 
-  /** Shows each slice in turn to a pass that reads only the given features. */
-  void forEach(int[] features, Consumer<Slice> pass) {
-    for (int i = 0; i < count(); i++) {
-      job.checkInterrupt();
+  @Override public void forEach(int[] features, Consumer<Slice> pass) {
+    for (int i = 0; i < sliceCount(); i++) { job.checkInterrupt();
       if (resident) {
         pass.accept(kept.get(i));
       } else {
@@ -82,6 +82,34 @@ final class Slices implements AutoCloseable {
   private Slice upload(int index, int[] features, LongConsumer sent) {
     long first = (long) index * sliceRows;
     int rows = (int) Math.min(sliceRows, input.rows() - first);
-    return new Slice(context, input, features, first, rows, job, sent);
+    return Owner.forResult(owner -> upload(features, first, rows, sent, owner));
+  }
+
+  /** Uploads what is not on the device yet. The first row is a multiple of 8. */
+  private Slice upload(int[] features, long first, int rows, LongConsumer sent, Owner owner) {
+    List<? extends Column> sources = Arrays.stream(features).mapToObj(f -> input.get(f).column()).toList();
+    long skipped = first;
+    ClBuffer data;
+    if (sources.getFirst() instanceof DeviceColumn resident) {
+      data = ClBuffer.of(resident.buffer());
+    } else {
+      ColumnPacker packer = new ColumnPacker(sources, first, rows);
+      data = owner.own(packer.upload(context, job, sent));
+      sources = packer.columnsIn(data);
+      skipped = 0;
+    }
+    ColumnTable table = new ColumnTable(input.count());
+    for (int i = 0; i < features.length; i++) {
+      DeviceColumn column = (DeviceColumn) sources.get(i);
+      long values = column.valuesOffset() + skipped * column.type().bytes();
+      long bitmap = column.validityOffset();
+      long validity = bitmap == DeviceColumn.NO_NULLS ? bitmap : bitmap + skipped / 8;
+      table.set(features[i], column.type(), input.missing(features[i]), rows, values, validity, 0);
+    }
+    ClBuffer columns = owner.own(table.upload(context, job));
+    HostColumn perRow = input.weights();
+    ClBuffer weights =
+        perRow == null ? columns : owner.own(new ColumnPacker(List.of(perRow), first, rows).upload(context, job, sent));
+    return new Slice(first, rows, data, columns, weights, owner);
   }
 }

@@ -1,5 +1,6 @@
 package io.ghist.compute.opencl;
 
+import java.util.function.Consumer;
 import io.ghist.support.Job;
 import io.ghist.support.NativeMemory;
 import java.lang.foreign.Arena;
@@ -94,6 +95,17 @@ final class Transfers {
     return scratch.memory.asSlice(0, bytes);
   }
 
+  /** Lends a stage for {@link #read} and {@link #write}. */
+  void withStage(Consumer<MemorySegment> user) {
+    Pinned idle = stages.poll();
+    Pinned stage = idle != null ? idle : pin(STAGE_BYTES);
+    try {
+      user.accept(stage.memory);
+    } finally {
+      stages.add(stage);
+    }
+  }
+
   /** Frees scratch memory that was too large to keep. */
   void dropSpill() {
     if (spill != null) {
@@ -152,20 +164,14 @@ final class Transfers {
     AtomicLong next = new AtomicLong();
     job.forEach(
         (int) Math.min(Math.ceilDiv(bytes, STAGE_BYTES), Math.min(job.threads(), MAX_LANES)),
-        _ -> {
-          Pinned idle = stages.poll();
-          Pinned stage = idle != null ? idle : pin(STAGE_BYTES);
-          try {
-            for (long at = next.getAndAdd(STAGE_BYTES);
-                at < bytes;
-                at = next.getAndAdd(STAGE_BYTES)) {
-              job.checkInterrupt();
-              window.accept(at, stage.memory.asSlice(0, Math.min(STAGE_BYTES, bytes - at)));
-            }
-          } finally {
-            stages.add(stage);
-          }
-        });
+        _ ->
+            withStage(
+                stage -> {
+                  for (long at = next.getAndAdd(STAGE_BYTES); at < bytes; at = next.getAndAdd(STAGE_BYTES)) {
+                    job.checkInterrupt();
+                    window.accept(at, stage.asSlice(0, Math.min(STAGE_BYTES, bytes - at)));
+                  }
+                }));
   }
 
   private Pinned pin(long bytes) {

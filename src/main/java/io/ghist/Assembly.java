@@ -1,0 +1,137 @@
+package io.ghist;
+
+import java.lang.foreign.Arena;
+import java.util.Arrays;
+import io.ghist.compute.Binned;
+import io.ghist.index.BinnedIndex;
+import io.ghist.compute.Binning;
+import io.ghist.index.DeviceIndex;
+import java.util.function.Function;
+import io.ghist.index.GHistIndexMatrix;
+import io.ghist.index.HistogramCuts;
+import io.ghist.index.HitCounts;
+import io.ghist.compute.Input;
+import io.ghist.support.Job;
+import io.ghist.support.NativeMemory;
+import org.jspecify.annotations.Nullable;
+import io.ghist.compute.opencl.OpenClSession;
+import io.ghist.support.Phase;
+import io.ghist.index.RawBins;
+import io.ghist.index.Relayout;
+import io.ghist.compute.Session;
+import io.ghist.index.SparseCodes;
+import io.ghist.index.Storage;
+import static java.util.Objects.requireNonNull;
+/**
+ * Makes an index from cuts. A back end bins the input in the layout of its own form, and the bins
+ * move to the other layout if the hit counts show that to be better.
+ */
+final class Assembly {
+  private final Preparation prepared;
+  private final Input input;
+  private final Session session;
+  private final HistogramCuts cuts;
+  private final Job job;
+  private final long[][] keys;
+  private final StorageChoice choice;
+  private @Nullable HitCounts hits;
+
+  Assembly(Preparation prepared, Session session, HistogramCuts cuts, @Nullable HitCounts knownHits, Options options, Job job) {
+    this.prepared = prepared;
+    this.session = session;
+    this.cuts = cuts;
+    this.job = job;
+    input = prepared.input;
+    hits = knownHits;
+    job.begin(Phase.BINS, input.entries());
+    keys = SavedCuts.keysFor(cuts, input, job.listener());
+    choice = new StorageChoice(cuts, keys, input, options, job);
+  }
+
+  GHistIndexMatrix onHost() {
+    Storage binned = ofInput();
+    GHistIndexMatrix index =
+        NativeMemory.inNewArena(
+            arena -> {
+              Binned<RawBins> result = session.bin(binning(binned), arena);
+              takeHits(result, binned);
+              return GHistIndexMatrix.wrap(contents(binned, arena), result.bins(), arena);
+            });
+    boolean kept = false;
+    try {
+      if (ofInput().bits() == binned.bits()) {
+        Storage best = choice.best(requireNonNull(hits));
+        kept = best.layout() == binned.layout();
+        return kept ? index : convert(index, best);
+      }
+    } finally {
+      if (!kept) {
+        index.close();
+      }
+    }
+    // The width left no code for the missing cells that came to light.
+    return onHost();
+  }
+
+  DeviceIndex onDevice(OpenClSession device) {
+    Storage binned = ofInput();
+    Binned<DeviceIndex.Buffers> first = device.binOnDevice(binning(binned));
+    DeviceIndex.Buffers buffers = first.bins();
+    try {
+      takeHits(first, binned);
+      if (ofInput().bits() != binned.bits()) {
+        buffers.close();
+        return onDevice(device);
+      }
+      Storage best = choice.best(requireNonNull(hits));
+      if (best.layout() != binned.layout()) {
+ device.checkHolds(best, hits);
+ try (DeviceIndex.Buffers source = buffers) {
+          buffers = device.convert(source, binned, best, hits.missingCells() > 0);
+        }
+      }
+      DeviceIndex.Buffers result = buffers;
+      return NativeMemory.inNewArena(arena -> new DeviceIndex(contents(best, arena), result, arena));
+    } catch (RuntimeException | Error e) {
+      buffers.close();
+      throw e;
+    }
+  }
+
+  private Storage ofInput() {
+    return choice.ofInput(hits != null && hits.missingCells() > 0);
+  }
+
+  private Binning binning(Storage storage) {
+    return new Binning(keys, storage, hits == null);
+  }
+
+  /** Adds to a back end's counts the bins and the cells that it did not see. */
+  private void takeHits(Binned<?> binned, Storage storage) {
+    if (hits != null) {
+      return;
+    }
+    long[][] counted = binned.hits();
+    SparseCodes codes = storage.codes();
+    for (int f = 0; f < counted.length; f++) {
+      // Bins above all that the column's type can hold were left out of the search.
+      if (counted[f].length < cuts.feature(f).bins()) {
+        counted[f] = Arrays.copyOf(counted[f], cuts.feature(f).bins());
+      }
+      if (codes != null && codes.unstored(f) != GHistIndexMatrix.MISSING) {
+        counted[f][codes.unstored(f)] += input.rows() - session.entries(f);
+      }
+    }
+    
+    hits = HitCounts.of(counted, input.rows(), job);
+  }
+
+  private GHistIndexMatrix convert(GHistIndexMatrix index, Storage best) {
+    return NativeMemory.inNewArena(
+        arena -> GHistIndexMatrix.wrap(contents(best, arena), Relayout.convert(index, best, arena, job), arena));
+  }
+
+  private BinnedIndex.Contents contents(Storage storage, Arena arena) {
+    return new BinnedIndex.Contents(cuts, input.rows(), storage, requireNonNull(hits), prepared.copyCarried(arena));
+  }
+}

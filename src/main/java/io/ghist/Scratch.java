@@ -1,0 +1,34 @@
+package io.ghist;
+
+import java.lang.foreign.Arena;
+import io.ghist.data.Column;
+import io.ghist.data.DeviceColumn;
+import io.ghist.data.HostColumn;
+import org.jspecify.annotations.Nullable;
+/** A build's temporary memory. It opens on first use, as closing it stops every thread briefly. */
+final class Scratch implements AutoCloseable {
+  private @Nullable Arena arena;
+
+  @SuppressWarnings("MustBeClosedChecker") // See close.
+  Arena arena() {
+    if (arena == null) {
+      arena = Arena.ofShared();
+    }
+    return arena;
+  }
+
+  /** Returns a column in host memory, which is a copy if it lay on a device. */
+  HostColumn onHost(Column column) {
+    return switch (column) {
+      case HostColumn host -> host;
+      case DeviceColumn resident -> resident.download(arena());
+    };
+  }
+
+  @Override
+  public void close() {
+    if (arena != null) {
+      arena.close();
+    }
+  }
+}

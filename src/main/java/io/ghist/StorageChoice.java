@@ -1,0 +1,98 @@
+package io.ghist;
+
+import io.ghist.compute.SortedKeys;
+import java.util.ArrayList;
+import java.util.Comparator;
+import io.ghist.support.GHistException;
+import io.ghist.index.GHistIndexMatrix;
+import io.ghist.index.HistogramCuts;
+import io.ghist.index.HitCounts;
+import io.ghist.compute.Input;
+import io.ghist.support.Job;
+import io.ghist.index.Layout;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import io.ghist.index.SparseCodes;
+import io.ghist.compute.SparseFeatures;
+import io.ghist.index.Storage;
+/** Picks an index's layout and width from its cuts, its hit counts and the caller's wishes. */
+final class StorageChoice {
+  private final HistogramCuts cuts;
+  private final Options options;
+  private final long rows;
+  private final int mostBins;
+
+  /** The codes of sparse input; null for dense input, whose unstored cells are the missing ones. */
+  private final @Nullable SparseCodes inputCodes;
+
+  /** Takes the cuts both as they are and as keys of the input's columns. */
+  StorageChoice(HistogramCuts cuts, long[][] keys, Input input, Options options, Job job) {
+    this.cuts = cuts;
+    this.options = options;
+    rows = input.rows();
+    mostBins = cuts.mostBins();
+    boolean sparse = input instanceof SparseFeatures;
+    if ((sparse || options.layout() == Layout.SPARSE) && !fitsSparse()) {
+      throw new GHistException(
+          "sparse data can have %d bins in all, not %d; use fewer bins".formatted(SparseCodes.MAX_TOTAL_BINS, cuts.totalBins()));
+    }
+    inputCodes = sparse ? new SparseCodes(cuts, unstoredBins(keys, input, job)) : null;
+  }
+
+  /** Returns the storage that back ends bin this input into. */
+  Storage ofInput(boolean anyMissing) {
+    return inputCodes != null ? sparse() : dense(anyMissing);
+  }
+
+  /** Returns the smaller of the storages that the options allow, or the dense one of two equal. */
+  Storage best(HitCounts hits) {
+    boolean anyMissing = hits.missingCells() > 0;
+    List<Storage> candidates = new ArrayList<>();
+    if (options.layout() != Layout.SPARSE) {
+      candidates.add(dense(anyMissing));
+    }
+    // Without missing cells, dense input has nothing that the sparse layout could leave out.
+    boolean mayWin = fitsSparse() && (anyMissing || inputCodes != null);
+    if (options.layout() == null ? mayWin : options.layout() == Layout.SPARSE) {
+      candidates.add(sparse());
+    }
+    Storage first = candidates.getFirst();
+    return candidates.stream()
+        .filter(storage -> options.bits() == 0 || storage.bits() == options.bits())
+        .min(Comparator.comparingLong(storage -> storage.bytes(rows, hits)))
+        .orElseThrow(() -> tooNarrow(first, anyMissing));
+  }
+
+  private boolean fitsSparse() {
+    return cuts.totalBins() <= SparseCodes.MAX_TOTAL_BINS;
+  }
+
+  private Storage dense(boolean anyMissing) {
+    return new Storage(bitsFor(mostBins + (anyMissing ? 1L : 0)), null);
+  }
+
+  private Storage sparse() {
+    return new Storage(bitsFor(cuts.totalBins() + 1), inputCodes != null ? inputCodes : SparseCodes.leavingOutMissing(cuts));
+  }
+
+  private int bitsFor(long codes) {
+    return Math.max(Storage.bitsFor(codes), options.bits());
+  }
+
+  private GHistException tooNarrow(Storage needed, boolean anyMissing) {
+    String bins =
+        needed.layout() == Layout.DENSE
+            ? (mostBins + (anyMissing ? 1 : 0)) + " bins, counting missing as one"
+            : "the " + cuts.totalBins() + " bins of all features, as the sparse layout needs";
+    return new GHistException("%d bits cannot hold %s; use %d bits, or fewer bins".formatted(options.bits(), bins, needed.bits()));
+  }
+
+  private static int[] unstoredBins(long[][] keys, Input input, Job job) {
+    int[] bins = new int[keys.length];
+    job.forEachInBatches(
+        bins.length,
+        1024,
+        f -> bins[f] = input.absentIsZero(f) ? SortedKeys.countAtMost(keys[f], 0, input.zeroKey(f)) : GHistIndexMatrix.MISSING);
+    return bins;
+  }
+}

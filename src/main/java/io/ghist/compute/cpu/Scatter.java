@@ -1,0 +1,123 @@
+package io.ghist.compute.cpu;
+
+import java.lang.foreign.Arena;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+import io.ghist.support.Job;
+import java.lang.foreign.MemorySegment;
+import io.ghist.support.NativeMemory;
+/**
+ * A parallel, stable counting sort of entries into buckets: rows into columns, or triples into
+ * rows. Each part of the entries has its own place in each bucket, so parts never meet, and
+ * following a part again finds where each of its entries went.
+ */
+final class Scatter {
+  /** The entries that a loop takes at a time. */
+  static final int BLOCK = 1 << 12;
+
+  private final MemorySegment buckets;
+  private final long[] partStarts;
+  private final Job job;
+
+  /** Each part's first place in each bucket. */
+  private final long[][] places;
+
+  private final long[] bucketStarts;
+
+  /**
+   * Takes each entry's bucket as int32, and for each part how many it has in each bucket.
+   *
+   * @param partStarts each part's first entry, then the end
+   */
+  Scatter(MemorySegment buckets, long[] partStarts, long[][] counts, Job job) {
+    this.buckets = buckets;
+    this.partStarts = partStarts;
+    this.job = job;
+    places = counts;
+    bucketStarts = new long[counts[0].length + 1];
+    long place = 0;
+    for (int bucket = 0; bucket < counts[0].length; bucket++) {
+      for (long[] part : counts) {
+        long count = part[bucket];
+        part[bucket] = place;
+        place += count;
+      }
+      bucketStarts[bucket + 1] = place;
+    }
+  }
+
+  /** Returns so few parts that their counters take less room than the entries do. */
+  static int partsFor(long entries, long buckets, Job job) {
+    return Math.clamp(entries / (4 * buckets + 4L * BLOCK), 1, job.threads());
+  }
+
+  /** Counts a block of buckets, and returns whether all of them lie below {@code limit}. */
+  static boolean count(int[] buckets, int size, int limit, long[] counts) {
+    int outside = 0;
+    for (int i = 0; i < size; i++) {
+      outside |= buckets[i] | (limit - 1 - buckets[i]);
+    }
+    for (int i = 0; outside >= 0 && i < size; i++) {
+      counts[buckets[i]]++;
+    }
+    return outside >= 0;
+  }
+
+  /** Returns where each bucket starts, then the end. */
+  long[] bucketStarts() {
+    return bucketStarts;
+  }
+
+  /** Returns the place of a part's next entry in each bucket, for the caller to advance. */
+  long[] cursors(int part) {
+    return places[part].clone();
+  }
+
+  /** Writes the items of {@code count} entries from {@code entry} on to the start of a block. */
+  interface Items {
+    void read(long entry, int count, MemorySegment block);
+  }
+
+  /** Returns an array's items of 4 or 8 bytes in the order of the buckets. */
+  MemorySegment move(MemorySegment source, int size, Arena arena) {
+    return move((entry, count, block) -> MemorySegment.copy(source, entry * size, block, 0, (long) count * size), size, arena);
+  }
+
+  /** Returns one item of 4 or 8 bytes per entry, in the order of the buckets. */
+  MemorySegment move(Items items, int size, Arena arena) {
+    MemorySegment target = NativeMemory.allocate(arena, partStarts[places.length] * size);
+    job.forEach(
+        places.length,
+        part -> {
+          long[] cursors = cursors(part);
+          int[] to = new int[BLOCK];
+          int[] ints = new int[size == Integer.BYTES ? BLOCK : 0];
+          long[] longs = new long[size == Integer.BYTES ? 0 : BLOCK];
+          for (long entry = partStarts[part]; entry < partStarts[part + 1]; entry += BLOCK) {
+            job.checkInterrupt();
+            int count = (int) Math.min(BLOCK, partStarts[part + 1] - entry);
+            MemorySegment.copy(buckets, JAVA_INT_UNALIGNED, entry * Integer.BYTES, to, 0, count);
+            if (size == Integer.BYTES) {
+              items.read(entry, count, MemorySegment.ofArray(ints));
+              place(ints, to, count, cursors, target);
+            } else {
+              items.read(entry, count, MemorySegment.ofArray(longs));
+              place(longs, to, count, cursors, target);
+            }
+          }
+        });
+    return target;
+  }
+
+  private static void place(int[] items, int[] to, int count, long[] cursors, MemorySegment target) {
+    for (int i = 0; i < count; i++) {
+      target.setAtIndex(JAVA_INT_UNALIGNED, cursors[to[i]]++, items[i]);
+    }
+  }
+
+  private static void place(long[] items, int[] to, int count, long[] cursors, MemorySegment target) {
+    for (int i = 0; i < count; i++) {
+      target.setAtIndex(JAVA_LONG_UNALIGNED, cursors[to[i]]++, items[i]);
+    }
+  }
+}

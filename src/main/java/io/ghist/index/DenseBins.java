@@ -1,0 +1,52 @@
+package io.ghist.index;
+
+import java.lang.foreign.Arena;
+/** Reads {@link Layout#DENSE}. */
+final class DenseBins implements Bins {
+  private static final long MAX_CHUNK_BYTES = 1L << 30;
+
+  private final int bits;
+  private final int[] missingCodes;
+  private final long rowBytes;
+
+  DenseBins(HistogramCuts cuts, int bits) {
+    this.bits = bits;
+    missingCodes = missingCodes(cuts, bits);
+    rowBytes = (long) missingCodes.length * (bits / Byte.SIZE);
+  }
+
+  /** Returns for each feature the code with all bits set, or -1 if that is one of its bins. */
+  static int[] missingCodes(HistogramCuts cuts, int bits) {
+    return cuts.features().stream()
+        .mapToInt(feature -> feature.bins() == 1L << bits ? -1 : CodeBuffer.allOnes(bits))
+        .toArray();
+  }
+
+  @Override
+  public long chunkRows() {
+    return Long.highestOneBit(Math.max(1, MAX_CHUNK_BYTES / rowBytes));
+  }
+
+  @Override
+  public boolean fits(GHistIndexMatrix.Chunk chunk) {
+    return chunk.bins().byteSize() == chunk.rows() * rowBytes;
+  }
+
+  @Override
+  public GHistIndexMatrix.Chunk slice(RawBins all, long firstRow, long rows, Arena arena) {
+    return new GHistIndexMatrix.Chunk(firstRow, rows, all.bins().asSlice(firstRow * rowBytes, rows * rowBytes), null);
+  }
+
+  @Override
+  public int bin(GHistIndexMatrix.Chunk chunk, long row, int feature) {
+    int code = CodeBuffer.get(chunk.bins(), bits, row * missingCodes.length + feature);
+    return code == missingCodes[feature] ? GHistIndexMatrix.MISSING : code;
+  }
+
+  @Override
+  public void readRow(GHistIndexMatrix.Chunk chunk, long row, int[] target) {
+    for (int feature = 0; feature < missingCodes.length; feature++) {
+      target[feature] = bin(chunk, row, feature);
+    }
+  }
+}

@@ -1,0 +1,33 @@
+package io.ghist.index;
+
+import java.util.Arrays;
+import io.ghist.support.Internal;
+import io.ghist.support.Job;
+/**
+ * How many rows each feature has in each bin, and in none.
+ *
+ * @param bins by feature and local bin
+ * @param missing by feature
+ */
+@Internal
+public record HitCounts(long[][] bins, long[] missing) {
+  /** Takes ownership of the counts per bin. */
+  public static HitCounts of(long[][] bins, long rows, Job job) {
+    long[] missing = new long[bins.length];
+    job.forEachInBatches(
+        bins.length,
+        1024,
+        feature -> {
+          long present = 0;
+          for (long hits : bins[feature]) {
+            present += hits;
+          }
+          missing[feature] = rows - present;
+        });
+    return new HitCounts(bins, missing);
+  }
+
+  public long missingCells() {
+    return Arrays.stream(missing).sum();
+  }
+}

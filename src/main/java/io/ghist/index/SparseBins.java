@@ -1,0 +1,77 @@
+package io.ghist.index;
+
+import java.lang.foreign.Arena;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import java.lang.foreign.MemorySegment;
+import static java.util.Objects.requireNonNull;
+/** Reads {@link Layout#SPARSE}. */
+final class SparseBins implements Bins {
+  private static final long CHUNK_ROWS = 1 << 16;
+
+  private final SparseCodes codes;
+  private final int bits;
+
+  SparseBins(SparseCodes codes, int bits) {
+    this.codes = codes;
+    this.bits = bits;
+  }
+
+  @Override
+  public long chunkRows() {
+    return CHUNK_ROWS;
+  }
+
+  @Override
+  public boolean fits(GHistIndexMatrix.Chunk chunk) {
+    MemorySegment pointers = chunk.rowPointers();
+    return pointers != null
+        && pointers.byteSize() == (chunk.rows() + 1) * Long.BYTES
+        && chunk.rowStart(0) == 0
+        && chunk.rowStart(chunk.rows()) * (bits / Byte.SIZE) == chunk.bins().byteSize();
+  }
+
+  @Override
+  public GHistIndexMatrix.Chunk slice(RawBins all, long firstRow, long rows, Arena arena) {
+    long[] pointers =
+        requireNonNull(all.rowPointers()).asSlice(firstRow * Long.BYTES, (rows + 1) * Long.BYTES).toArray(JAVA_LONG);
+    long first = pointers[0];
+    for (int i = 0; i < pointers.length; i++) {
+      pointers[i] -= first;
+    }
+    int size = bits / Byte.SIZE;
+    MemorySegment bins = all.bins().asSlice(first * size, pointers[(int) rows] * size);
+    return new GHistIndexMatrix.Chunk(firstRow, rows, bins, arena.allocateFrom(JAVA_LONG, pointers));
+  }
+
+  @Override
+  public int bin(GHistIndexMatrix.Chunk chunk, long row, int feature) {
+    long low = chunk.rowStart(row);
+    long high = chunk.rowStart(row + 1);
+    while (low < high) {
+      long middle = (low + high) >>> 1;
+      int code = CodeBuffer.get(chunk.bins(), bits, middle);
+      if (code < codes.offset(feature)) {
+        low = middle + 1;
+      } else if (code >= codes.offset(feature + 1)) {
+        high = middle;
+      } else {
+        return codes.bin(feature, code);
+      }
+    }
+    return codes.unstored(feature);
+  }
+
+  @Override
+  public void readRow(GHistIndexMatrix.Chunk chunk, long row, int[] target) {
+    codes.readEmptyRow(target);
+    // Writing the empty row has cost as much as walking all features will.
+    int feature = 0;
+    for (long at = chunk.rowStart(row), end = chunk.rowStart(row + 1); at < end; at++) {
+      int code = CodeBuffer.get(chunk.bins(), bits, at);
+      while (code >= codes.offset(feature + 1)) {
+        feature++;
+      }
+      target[feature] = codes.bin(feature, code);
+    }
+  }
+}

@@ -1,0 +1,80 @@
+package io.ghist.index;
+
+import java.util.Arrays;
+import io.ghist.support.Internal;
+import java.util.Objects;
+/** Translates between local bins and the entries of {@link Layout#SPARSE}. */
+@Internal
+public final class SparseCodes {
+  /** The code of a cell that gets no entry. */
+  public static final int NONE = -1;
+
+  /** The most bins of all features together. */
+  public static final long MAX_TOTAL_BINS = Integer.MAX_VALUE;
+
+  private final int[] offsets;
+  private final int[] unstored;
+
+  /** Takes ownership of each feature's unstored bin, which may be missing. */
+  public SparseCodes(HistogramCuts cuts, int[] unstored) {
+    offsets = Arrays.stream(cuts.cutPtrs()).mapToInt(Math::toIntExact).toArray();
+    this.unstored = unstored;
+    for (int f = 0; f < unstored.length; f++) {
+      if (unstored[f] != GHistIndexMatrix.MISSING) {
+        Objects.checkIndex(unstored[f], offsets[f + 1] - offsets[f]);
+      }
+    }
+  }
+
+  /** Returns the codes under which a cell with no entry is missing. */
+  public static SparseCodes leavingOutMissing(HistogramCuts cuts) {
+    int[] unstored = new int[cuts.features().size()];
+    Arrays.fill(unstored, GHistIndexMatrix.MISSING);
+    return new SparseCodes(cuts, unstored);
+  }
+
+  /** Returns the global bin of a feature's first bin; past the last feature, the total. */
+  public int offset(int feature) {
+    return offsets[feature];
+  }
+
+  public int totalBins() {
+    return offsets[unstored.length];
+  }
+
+  public int unstored(int feature) {
+    return unstored[feature];
+  }
+
+  /** Returns the entry for a cell, or {@link #NONE}. */
+  public int code(int feature, int bin) {
+    int omitted = unstored[feature];
+    return bin == omitted ? NONE : offsets[feature] + (bin < 0 ? omitted : bin);
+  }
+
+  /** Returns the local bin that an entry of a feature stands for. */
+  public int bin(int feature, int code) {
+    int bin = code - offsets[feature];
+    return bin == unstored[feature] ? GHistIndexMatrix.MISSING : bin;
+  }
+
+  /** Returns the feature of an entry. */
+  public int feature(int code) {
+    int found = Arrays.binarySearch(offsets, code);
+    return found >= 0 ? found : -found - 2;
+  }
+
+  /** Writes the bins of a row that has no entries to the start of {@code target}. */
+  public void readEmptyRow(int[] target) {
+    System.arraycopy(unstored, 0, target, 0, unstored.length);
+  }
+
+  /** Returns the number of entries in an index of these counts. */
+  public long entries(long rows, HitCounts hits) {
+    long entries = 0;
+    for (int f = 0; f < unstored.length; f++) {
+      entries += rows - (unstored[f] < 0 ? hits.missing()[f] : hits.bins()[f][unstored[f]]);
+    }
+    return entries;
+  }
+}
