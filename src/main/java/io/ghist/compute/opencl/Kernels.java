@@ -10,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.Sizeof;
@@ -21,13 +22,27 @@ import org.jocl.cl_program;
 
 /** Builds the kernels on first use and launches them. Only the build whose turn it is may call. */
 final class Kernels {
-  /** Files of {@code kernels/} that compile together, and their build options. */
-  record Program(List<String> files, String options) {}
+  /**
+   * Files of {@code kernels/} that compile together, and their build options.
+   *
+   * @param groupSize the work-items per group, or 0 for the context's usual number
+   * @param standard the version of OpenCL C, as {@code -cl-std} takes it
+   * @param preamble source text that goes before the files
+   */
+  record Program(
+      List<String> files, String options, int groupSize, String standard, String preamble) {
+    Program(List<String> files, String options) {
+      this(files, options, 0, BASE_STANDARD, "");
+    }
+  }
 
   /** A kernel argument that asks for local memory. */
   record Local(int bytes) {}
 
   private record Entry(Program program, String name) {}
+
+  /** The version of OpenCL C that every device has. */
+  static final String BASE_STANDARD = "CL1.2";
 
   private final cl_context context;
   private final cl_command_queue queue;
@@ -57,9 +72,13 @@ final class Kernels {
             default -> throw new IllegalArgumentException("argument " + i + " of " + name);
           });
     }
-    long[] global = {(long) width * groupSize, height};
-    long[] local = {groupSize, 1};
+    long[] global = {(long) width * groupSize(program), height};
+    long[] local = {groupSize(program), 1};
     Cl.check(CL.clEnqueueNDRangeKernel(queue, kernel, 2, null, global, local, 0, null, null));
+  }
+
+  private int groupSize(Program program) {
+    return program.groupSize > 0 ? program.groupSize : groupSize;
   }
 
   private cl_kernel create(Entry entry) {
@@ -68,11 +87,15 @@ final class Kernels {
   }
 
   private cl_program build(Program program) {
-    String[] sources = program.files.stream().map(Kernels::source).toArray(String[]::new);
+    String[] sources =
+        Stream.concat(
+                Stream.of(program.preamble + "\n"), program.files.stream().map(Kernels::source))
+            .toArray(String[]::new);
     cl_program built =
         Cl.create(
             status -> CL.clCreateProgramWithSource(context, sources.length, sources, null, status));
-    String options = "-cl-std=CL1.2 -D GROUP=" + groupSize + " " + program.options;
+    String options =
+        "-cl-std=" + program.standard + " -D GROUP=" + groupSize(program) + " " + program.options;
     if (CL.clBuildProgram(built, 1, new cl_device_id[] {device}, options, null, null)
         != CL.CL_SUCCESS) {
       String log =

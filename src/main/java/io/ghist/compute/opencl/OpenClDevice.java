@@ -6,6 +6,7 @@ import io.ghist.data.HostColumn;
 import io.ghist.data.Table;
 import io.ghist.support.Internal;
 import io.ghist.support.Job;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.jocl.CL;
 import org.jocl.cl_command_queue;
@@ -30,8 +31,7 @@ public final class OpenClDevice {
   OpenClDevice(cl_platform_id platform, cl_device_id id) {
     this.platform = platform;
     this.id = id;
-    name =
-        Cl.text((size, value, out) -> CL.clGetDeviceInfo(id, CL.CL_DEVICE_NAME, size, value, out));
+    name = text(CL.CL_DEVICE_NAME);
     gpu = (info(CL.CL_DEVICE_TYPE) & CL.CL_DEVICE_TYPE_GPU) != 0;
     computeUnits = (int) info(CL.CL_DEVICE_MAX_COMPUTE_UNITS);
   }
@@ -100,6 +100,43 @@ public final class OpenClDevice {
         new Table(table.source(), packer.columnsIn(buffer), table.unreadable()), buffer);
   }
 
+  /** Returns a new buffer of undefined content, which the caller closes. */
+  public DeviceBuffer allocate(long bytes) {
+    if (bytes < 0) {
+      throw new IllegalArgumentException("bytes is " + bytes + ", but must be at least 0");
+    }
+    return open().allocate(bytes);
+  }
+
+  /** Returns a new buffer with a copy of the memory, which the caller closes. */
+  public DeviceBuffer upload(MemorySegment source) {
+    DeviceBuffer buffer = allocate(source.byteSize());
+    try {
+      write(buffer, source);
+      return buffer;
+    } catch (RuntimeException e) {
+      buffer.close();
+      throw e;
+    }
+  }
+
+  /** Copies the memory to the start of a buffer, after all queued work, and waits for it. */
+  public void write(DeviceBuffer buffer, MemorySegment source) {
+    boolean shared = source.isAccessibleBy(Thread.ofVirtual().unstarted(() -> {}));
+    open()
+        .transfers()
+        .upload(
+            own(buffer, "the buffer", source.byteSize()).handle(),
+            source.byteSize(),
+            (offset, stage) -> MemorySegment.copy(source, offset, stage, 0, stage.byteSize()),
+            shared ? Job.quiet() : new Job(1, (_, _) -> {}));
+  }
+
+  /** Waits until the work on {@link #queue} is done. */
+  public void finish() {
+    Cl.check(CL.clFinish(queue()));
+  }
+
   /** Returns whether the context exists, which can take most of a second. */
   @Internal
   public synchronized boolean isOpen() {
@@ -117,6 +154,24 @@ public final class OpenClDevice {
 
   long info(int property) {
     return Cl.number((size, value, out) -> CL.clGetDeviceInfo(id, property, size, value, out));
+  }
+
+  String text(int property) {
+    return Cl.text((size, value, out) -> CL.clGetDeviceInfo(id, property, size, value, out));
+  }
+
+  /** Returns a caller's buffer, if it lies on this device and has at least so many bytes. */
+  ClBuffer own(DeviceBuffer buffer, String role, long bytes) {
+    ClBuffer ours = ClBuffer.of(buffer);
+    if (!ours.context().equals(open())) {
+      throw new IllegalArgumentException(
+          "%s must lie on %s, not on %s".formatted(role, this, ours.context().device()));
+    }
+    if (ours.byteSize() < bytes) {
+      throw new IllegalArgumentException(
+          "%s must have at least %d bytes, not %d".formatted(role, bytes, ours.byteSize()));
+    }
+    return ours;
   }
 
   synchronized Context open() {

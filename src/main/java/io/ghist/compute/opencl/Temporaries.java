@@ -1,0 +1,40 @@
+package io.ghist.compute.opencl;
+
+import io.ghist.compute.opencl.DeviceSort.Records;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Device buffers that are given back together. */
+final class Temporaries implements AutoCloseable {
+  private final Context context;
+  private final List<ClBuffer> buffers = new ArrayList<>();
+
+  Temporaries(Context context) {
+    this.context = context;
+  }
+
+  /** Returns a buffer of undefined content. */
+  ClBuffer allocate(long count, int bytesEach) {
+    buffers.add(context.allocate(count * bytesEach));
+    return buffers.getLast();
+  }
+
+  /** Returns a buffer of zeros, whose elements must be whole words. */
+  ClBuffer zeros(long count, int bytesEach) {
+    ClBuffer buffer = allocate(count, bytesEach);
+    buffer.clear();
+    return buffer;
+  }
+
+  /** Returns room for as many records of the same kind. */
+  Records like(Records records) {
+    ClBuffer keys = allocate(records.count(), records.keyType().bytes());
+    int valueBytes = records.valueBytes();
+    return records.movedTo(keys, valueBytes == 0 ? keys : allocate(records.count(), valueBytes));
+  }
+
+  @Override
+  public void close() {
+    buffers.forEach(ClBuffer::close);
+  }
+}
