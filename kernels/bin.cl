@@ -67,11 +67,10 @@ INLINE void store_tile(local uint* tile, uint words, uint rows, uint bytes, glob
 // first_row goes to byte out_at of out. A tile row has tile_words words, an odd number so that the
 // rows of a strip fall in distinct banks.
 KERNEL void bin(global const uchar* data, global const Column* columns, uint first_row,
-                uint end_row, uint part_rows, global const long* cut_starts, global const Key* cuts, uint features,
-                global uchar* out, ulong out_at, global uint* hits, uint counting, uint group_features,
-                uint tree_size, uint tile_rows, uint tile_words, local Key* trees,
-                local uint* near_hits, local uint* tile) {
-  
+                uint end_row, uint part_rows, global const long* cut_starts, global const Key* cuts,
+                uint features, global uchar* out, ulong out_at, global uint* hits, uint counting,
+                uint group_features, uint tree_size, uint tile_rows, uint tile_words,
+                local Key* trees, local uint* near_hits, local uint* tile) {
   uint first = get_group_id(0) * group_features;
   uint count = min(group_features, features - first);
   cut_starts += first;

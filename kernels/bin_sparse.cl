@@ -1,5 +1,5 @@
-// Bins sparse entries: a binary search each, and atomic hit counts. Each column index is replaced by
-// the entry's code, as SparseCodes.java defines it.
+// Bins sparse entries: a binary search each, and atomic hit counts. Each column index is replaced
+// by the entry's code, as SparseCodes.java defines it.
 
 #define NO_CODE UINT_MAX
 
@@ -47,7 +47,8 @@ KERNEL void bin_sparse(global const uchar* values, global const Column* column,
     uint code = NO_CODE;
     if (index[i] < feature_count) {
       Feature feature = features[index[i]];
-      bool hit = (present >> i & 1) && (keys[i] < feature.missing_low || keys[i] > feature.missing_high);
+      bool hit =
+          (present >> i & 1) && (keys[i] < feature.missing_low || keys[i] > feature.missing_high);
       if (hit && counting) {
         atomic_inc(hits + first[i] + index[i] + bins[i]);
       }

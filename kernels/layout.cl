@@ -1,8 +1,9 @@
 // Writes the layouts of Layout.java from cells in another form.
 // Options: SOURCE and BIN (uchar, ushort or uint), FROM_DENSE (0 or 1).
 //
-// The sparse layout comes from codes or dense bins by dropping some. Each word of the masks marks the
-// kept among 32 cells, and `before` holds, once it is scanned, how many were kept before each word.
+// The sparse layout comes from codes or dense bins by dropping some. Each word of the masks marks
+// the kept among 32 cells, and `before` holds, once it is scanned, how many were kept before each
+// word.
 
 typedef struct {
   uint offset;
@@ -37,7 +38,8 @@ KERNEL void compact(global const SOURCE* source, ulong cells, global const uint*
   EACH_ITEM(i) {
     ulong cell = item(i);
     if (cell < cells && masks[cell / 32] >> cell % 32 & 1) {
-      uint offset = FROM_DENSE ? ((global const Codes*)guide)[(feature + i * GROUP) % features].offset : 0;
+      uint offset =
+          FROM_DENSE ? ((global const Codes*)guide)[(feature + i * GROUP) % features].offset : 0;
       bins[kept_before(cell, masks, before)] = offset + source[cell];
     }
   }

@@ -11,13 +11,13 @@ typedef struct {
 #define NO_RANGE USHRT_MAX
 
 // Fills the table. A range too late for 16 bits is searched for from the last that fits.
-INLINE void index_ranges(global const Query* query, global const Range* ranges,
+INLINE void index_ranges(global const Query* query, global const Range* ranges, bool needed,
                          local ushort* first_range) {
-  for (uint slot = get_local_id(0); slot < (uint)query->slots; slot += GROUP) {
+  for (uint slot = get_local_id(0); needed && slot < (uint)query->slots; slot += GROUP) {
     first_range[slot] = NO_RANGE;
   }
   barrier(CLK_LOCAL_MEM_FENCE);
-  for (uint r = get_local_id(0); r < (uint)query->lists; r += GROUP) {
+  for (uint r = get_local_id(0); needed && r < (uint)query->lists; r += GROUP) {
     Key keys[ITEMS];
     uint slots[ITEMS];
     EACH_ITEM(i) keys[i] = ranges[i == 0 && r > 0 ? r - 1 : r].low;
@@ -48,17 +48,15 @@ KERNEL void probe(ROUND_PARAMETERS) {
       (global const Range*)((global const long*)queries + query->ranges_at);
   uint start = get_group_id(1) * part_rows;
   uint end = min(start + part_rows, (uint)column->rows);
-  if (start >= end) {
-    return;
-  }
+  // Past the end of a shorter column there is nothing to do, and so nothing to set up.
   uint range_count = query->lists;
   uint table_words = ((uint)query->slots + 1) / 2;
   local ushort* first_range = (local ushort*)scratch;
-  Tally tally = open_tally(query, answers, scratch + table_words, scratch_words - table_words);
-  index_ranges(query, ranges, first_range);
+  Tally tally = open_tally(query, answers, scratch + table_words,
+                           start < end ? scratch_words - table_words : 0);
+  index_ranges(query, ranges, start < end, first_range);
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  
   for (uint row = start + get_local_id(0); row < end; row += GROUP * ITEMS) {
     Key keys[ITEMS];
     ulong weights[ITEMS];

@@ -28,8 +28,8 @@ typedef struct {
 // What every kernel of a round takes. The queries of a launch start at first_query.
 #define ROUND_PARAMETERS                                                                   \
   global const uchar *data, global const Column *columns, global const ulong *row_weights, \
-      uint part_rows, global const Query *queries, uint first_query,            \
-      global uint *answers, local uint *scratch, uint scratch_words
+      uint part_rows, global const Query *queries, uint first_query, global uint *answers, \
+      local uint *scratch, uint scratch_words
 
 // As load_keys, with each row's weight. Rows of weight zero count as missing.
 INLINE uint load_weighted(global const uchar* data, global const Column* column,
@@ -37,7 +37,8 @@ INLINE uint load_weighted(global const uchar* data, global const Column* column,
                           Key* keys, ulong* weights) {
   uint present = load_keys(data, column, first, stride, end, keys);
   EACH_ITEM(i) {
-    weights[i] = WEIGHTED ? row_weights[column->first_weight + min(first + i * stride, end - 1)] : 1;
+    weights[i] =
+        WEIGHTED ? row_weights[column->first_weight + min(first + i * stride, end - 1)] : 1;
     present &= ~((uint)(weights[i] == 0) << i);
   }
   return present;

@@ -1,4 +1,5 @@
-// Checks sparse rows, and turns them into columns. Options: VALUE (uint or ulong), WEIGHTED (0 or 1).
+// Checks sparse rows, and turns them into columns. Options: VALUE (uint or ulong), WEIGHTED (0 or
+// 1).
 //
 // An index "falls" if it is no larger than the one before. Rows ascend if all falls are at their
 // starts, so one kernel counts every fall and another takes those at the starts back.

@@ -5,13 +5,10 @@ KERNEL void survey(ROUND_PARAMETERS) {
   global const Column* column = columns + query->feature;
   uint start = get_group_id(1) * part_rows;
   uint end = min(start + part_rows, (uint)column->rows);
-  if (start >= end) {
-    return;
-  }
-  Tally tally = open_tally(query, answers, scratch, scratch_words);
+  // Past the end of a shorter column there is nothing to do, and so nothing to set up.
+  Tally tally = open_tally(query, answers, scratch, start < end ? scratch_words : 0);
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  
   for (uint row = start + get_local_id(0); row < end; row += GROUP * ITEMS) {
     Key keys[ITEMS];
     ulong weights[ITEMS];
