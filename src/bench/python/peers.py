@@ -1,58 +1,69 @@
-"""Times how long other libraries take to find cuts for an Arrow file and bin it.
+"""Times how long other libraries take to find cuts for a table and bin it.
 
-usage: peers.py FILE MAX_BINS PEER...
+usage: peers.py FOLDER MAX_BINS PEER...
 
 Prints a line "PEER<tab>milliseconds" for each peer that is installed. Every peer gets the
-file's number columns in the layout that it reads fastest, converted before the clock starts.
+data, which lies in FOLDER as raw arrays,
+in the layout that it reads fastest, converted before the clock starts.
 """
 
 import statistics
 import sys
 import time
 from collections.abc import Callable
+from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
+from scipy import sparse
 
 Build = Callable[[], object]
+Data: TypeAlias = pa.Table | sparse.csr_matrix
 
 MAX_RUNS = 8
 BUDGET_SECONDS = 5.0
 
 
-def read_numbers(path: str) -> pa.Table:
-    with pa.OSFile(path) as file:
-        is_file = file.read(6) == b"ARROW1"
-        file.seek(0)
-        table = (pa.ipc.open_file if is_file else pa.ipc.open_stream)(file).read_all()
-    numbers = [
-        position
-        for position, field in enumerate(table.schema)
-        if pa.types.is_integer(field.type) or pa.types.is_floating(field.type)
-    ]
-    # LightGBM refuses punctuation in names.
-    return table.select(numbers).rename_columns([f"f{n}" for n in numbers]).combine_chunks()
+def read(folder: str) -> Data:
+    """Takes the files NAME.DTYPE that Peers.java wrote."""
+    arrays = {path.stem: np.fromfile(path, path.suffix[1:]) for path in Path(folder).iterdir()}
+    if "shape" in arrays:
+        values, indices, shape = arrays["values"], arrays["indices"], tuple(arrays["shape"])
+        if "pointers" in arrays:
+            return sparse.csr_matrix((values, indices, arrays["pointers"]), shape=shape)
+        return sparse.csr_matrix((values, (arrays["rows"], indices)), shape=shape)
+    columns = {}
+    for name in sorted(filter(str.isdigit, arrays), key=int):
+        values, bitmap = arrays[name], arrays.get(f"validity{name}")
+        nulls = None
+        if bitmap is not None:
+            nulls = np.unpackbits(bitmap, count=len(values), bitorder="little") == 0
+        columns[f"f{name}"] = pa.array(values, mask=nulls)
+    return pa.table(columns)
 
 
-def as_rows(table: pa.Table, dtype: type) -> np.ndarray:
+def as_rows(table: Data, dtype: type) -> np.ndarray:
+    if sparse.issparse(table):
+        raise NotImplementedError("it takes no sparse input")
     columns = np.array([column.to_numpy() for column in table.columns], dtype=dtype)
     return np.ascontiguousarray(columns.T)
 
 
-def xgboost_cpu(table: pa.Table, bins: int) -> Build:
+def xgboost_cpu(table: Data, bins: int) -> Build:
     import xgboost
 
     return lambda: xgboost.QuantileDMatrix(table, max_bin=bins)
 
 
-def lightgbm_cpu(table: pa.Table, bins: int) -> Build:
+def lightgbm_cpu(table: Data, bins: int) -> Build:
     import lightgbm
 
     settings = {"max_bin": bins, "verbosity": -1}
     return lambda: lightgbm.Dataset(table, params=settings).construct()
 
 
-def scikit_learn(table: pa.Table, bins: int) -> Build:
+def scikit_learn(table: Data, bins: int) -> Build:
     from sklearn.ensemble._hist_gradient_boosting.binning import _BinMapper
 
     if bins > 255:
@@ -61,7 +72,7 @@ def scikit_learn(table: pa.Table, bins: int) -> Build:
     return lambda: _BinMapper(n_bins=bins + 1).fit_transform(rows)
 
 
-def xgboost_cuda(table: pa.Table, bins: int, resident: bool) -> Build:
+def xgboost_cuda(table: Data, bins: int, resident: bool) -> Build:
     import cupy
     import xgboost
 
@@ -77,7 +88,7 @@ def xgboost_cuda(table: pa.Table, bins: int, resident: bool) -> Build:
     return build
 
 
-PEERS: dict[str, Callable[[pa.Table, int], Build]] = {
+PEERS: dict[str, Callable[[Data, int], Build]] = {
     "xgboost": xgboost_cpu,
     "lightgbm": lightgbm_cpu,
     "scikit-learn": scikit_learn,
@@ -99,7 +110,7 @@ def median_seconds(build: Build) -> float:
 
 
 def main(path: str, bins: str, *peers: str) -> None:
-    table = read_numbers(path)
+    table = read(path)
     for peer in peers:
         try:
             print(f"{peer}\t{1000 * median_seconds(PEERS[peer](table, int(bins)))}")

@@ -1,5 +1,9 @@
 package io.ghist.bench;
 
+import java.util.function.Function;
+import io.ghist.index.GHistIndexMatrix;
+import io.ghist.data.SparseMatrix;
+import java.io.UncheckedIOException;
 import io.ghist.GHist;
 import io.ghist.compute.opencl.OpenClDevice;
 import io.ghist.compute.opencl.OpenClDevices;
@@ -35,8 +39,8 @@ import picocli.CommandLine.Parameters;
 public final class Benchmark implements Callable<Integer> {
   @Parameters(
       paramLabel = "INPUT",
-      description = "small, tall, wide, ties, holes, or an Arrow file. Default: all five.")
-  List<String> inputs = Stream.of(Workload.values()).map(Workload::toString).toList();
+      description = {"A file, or a workload: small, tall, wide, ties, holes, sparse, shuffled, broad or broad10.", "Default: all workloads."})
+  List<String> inputs = Stream.concat(Stream.of(Workload.values()), Stream.of(SparseWorkload.values())).map(Object::toString).toList();
 
   @Option(names = "--divide", paramLabel = "N", description = "Generate one in N of the rows.")
   int divisor = 1;
@@ -56,7 +60,7 @@ public final class Benchmark implements Callable<Integer> {
     CommandLine command = new CommandLine(new Benchmark());
     command.setExecutionExceptionHandler(
         (failure, _, _) -> {
-          if (!(failure instanceof GHistException || failure instanceof IOException)) {
+          if (!(failure instanceof GHistException  || failure instanceof UncheckedIOException)) {
             throw failure;
           }
           System.err.println(failure.getMessage());
@@ -66,58 +70,45 @@ public final class Benchmark implements Callable<Integer> {
   }
 
   @Override
-  public Integer call() throws IOException, InterruptedException {
+  public Integer call() {
     gpu = noGpu ? null : OpenClDevices.bestGpu().orElse(null);
     int cores = Runtime.getRuntime().availableProcessors();
     System.out.printf(
         "%d cores, %s, %d bins%n%n", cores, gpu == null ? "no GPU" : gpu.name(), maxBins);
     for (String input : inputs) {
-      Optional<Workload> workload =
-          Stream.of(Workload.values()).filter(each -> each.toString().equals(input)).findAny();
-      if (workload.isPresent()) {
-        run(workload.get());
-      } else {
-        run(Path.of(input));
-      }
+      named(Workload.values(), input).ifPresentOrElse(this::run, () -> named(SparseWorkload.values(), input).ifPresentOrElse(this::run, () -> run(Path.of(input))));
     }
     return 0;
   }
 
-  private void run(Workload workload) throws IOException, InterruptedException {
+  private static <T> Optional<T> named(T[] workloads, String name) {
+    return Stream.of(workloads).filter(each -> each.toString().equals(name)).findAny();
+  }
+
+  private void run(Workload workload) {
     try (BufferAllocator allocator = new RootAllocator();
         VectorSchemaRoot batch = workload.generate(divisor, allocator)) {
-      Table table = ArrowVectors.view(batch);
-      Comparison.printHeading(workload.toString(), table);
-      Map<String, Double> peers = noPeers ? Map.of() : timePeers(batch);
-      new Comparison(table, ghist -> ghist.index(batch), builder(), peers).run(gpu, maxBins);
+      compare(workload.toString(), ArrowVectors.view(batch), ghist -> ghist.index(batch));
     }
   }
 
-  /** Takes the columns of numbers, which is what the peers' script does too. */
-  private void run(Path file) throws IOException, InterruptedException {
+  private void run(SparseWorkload workload) {
+    SparseMatrix matrix = workload.generate(divisor);
+    compare(workload.toString(), Table.of(matrix), ghist -> ghist.index(matrix));
+  }
+
+  /** Takes the file's sparse features, or else its columns of numbers. */
+  private void run(Path file) {
     try (OpenTable open = ArrowFiles.open(file)) {
-      Table table = Table.of(open.table().columns());
-      Comparison.printHeading(file.toString(), table);
-      Map<String, Double> peers = noPeers ? Map.of() : Peers.time(file, gpu != null, maxBins);
-      new Comparison(table, ghist -> ghist.index(table), builder(), peers).run(gpu, maxBins);
+      SparseMatrix matrix = Comparison.matrix(open.table());
+      Table table = matrix != null ? Table.of(matrix) : Table.of(open.table().columns());
+      compare(file.toString(), table, ghist -> ghist.index(table));
     }
   }
 
-  private Map<String, Double> timePeers(VectorSchemaRoot batch)
-      throws IOException, InterruptedException {
-    Path file = Files.createTempFile("ghist-bench", ".arrow");
-    try {
-      try (ArrowFileWriter writer =
-          new ArrowFileWriter(batch, null, FileChannel.open(file, StandardOpenOption.WRITE))) {
-        writer.writeBatch();
-      }
-      return Peers.time(file, gpu != null, maxBins);
-    } finally {
-      Files.delete(file);
-    }
-  }
-
-  private GHist.Builder builder() {
-    return GHist.builder().maxBins(maxBins);
+  private void compare(String name, Table table, Function<GHist, GHistIndexMatrix> build) {
+    Comparison.printHeading(name, table);
+    Map<String, Double> peers = noPeers ? Map.of() : Peers.time(table, gpu != null, maxBins);
+    new Comparison(table, build, GHist.builder().maxBins(maxBins), peers).run(gpu, maxBins);
   }
 }

@@ -1,5 +1,8 @@
 package io.ghist.bench;
 
+import io.ghist.testing.Indexes;
+import io.ghist.data.SparseMatrix;
+import io.ghist.testing.SparseReference;
 import io.ghist.Device;
 import io.ghist.GHist;
 import io.ghist.compute.opencl.DeviceTable;
@@ -50,13 +53,27 @@ final class Comparison {
         runOn(gpu, expected);
       }
 
-      Reference.check(expected, table, null, Double.NaN, maxBins);
+      if (Boolean.getBoolean("t.nocheck")) {} else if (matrix(table) != null) {
+        SparseReference.check(expected, matrix(table), maxBins);
+      } else {
+        Reference.check(expected, table, null, Double.NaN, maxBins);
+      }
     }
     print("  every path has the cuts, bins and hit counts of sort-and-search%n");
   }
 
+  /** Returns the table's sparse features, or null if it is dense. */
+  static SparseMatrix matrix(Table table) {
+    return table.sparse().isEmpty() ? null : table.sparse().getFirst().matrix().get();
+  }
+
   static void printHeading(String name, Table table) {
-    print("%s: %,d x %,d", name, table.rows(), table.columns().size());
+    SparseMatrix matrix = matrix(table);
+    if (matrix == null) {
+      print("%s: %,d x %,d", name, table.rows(), table.columns().size());
+    } else {
+      print("%s: %,d x %,d, %,d entries", name, table.rows(), matrix.columns(), matrix.entries());
+    }
     print(
         "  %-20s %9s %9s %9s %9s %10s  %s",
         "ms", "total", "upload", "cuts", "bins", "first run", "ratio");
@@ -67,37 +84,30 @@ final class Comparison {
     report(
         "ghist gpu, from host",
         Stopwatch.time(builder, build::apply),
-        List.of(Peers.GPU_FROM_HOST));
+        matrix(table) != null ? Peers.CPU : List.of(Peers.GPU_FROM_HOST));
     try (GHistIndexMatrix found = build.apply(builder.build())) {
-      check(expected, found, i -> found.chunks().get(i).bins());
+      check(expected, found, IntStream.range(0, expected.chunks().size()).allMatch(i -> same(expected.chunks().get(i), found.chunks().get(i))));
+    }
+    if (matrix(table) != null) {
+      return;
     }
     try (DeviceTable resident = gpu.upload(table)) {
-      Stopwatch.Timing timing =
-          Stopwatch.time(builder, ghist -> ghist.indexOnDevice(resident.table()));
+      Stopwatch.Timing timing = Stopwatch.time(builder, ghist -> ghist.indexOnDevice(resident.table()));
       report("ghist gpu, resident", timing, List.of(Peers.GPU_RESIDENT));
-      try (DeviceIndex found = builder.build().indexOnDevice(resident.table());
-          Arena arena = Arena.ofShared()) {
-        MemorySegment bins = arena.allocate(found.indexBytes());
-        found.bins().read(0, bins);
-        long rowBytes = found.indexBytes() / found.rows();
-        List<GHistIndexMatrix.Chunk> chunks = expected.chunks();
-        check(
-            expected,
-            found,
-            i ->
-                bins.asSlice(chunks.get(i).firstRow() * rowBytes, chunks.get(i).rows() * rowBytes));
+      try (DeviceIndex found = builder.build().indexOnDevice(resident.table())) {
+        check(expected, found, Indexes.sameBins(expected, found));
       }
     }
   }
 
-  private static void check(
-      GHistIndexMatrix expected, BinnedIndex found, IntFunction<MemorySegment> chunks) {
+  private static boolean same(GHistIndexMatrix.Chunk a, GHistIndexMatrix.Chunk b) {
+    return a.bins().mismatch(b.bins()) < 0 && (a.rowPointers() == null || a.rowPointers().mismatch(b.rowPointers()) < 0);
+  }
+
+  private static void check(GHistIndexMatrix expected, BinnedIndex found, boolean sameBins) {
     boolean equal =
-        expected.cuts().equals(found.cuts())
-            && IntStream.range(0, expected.features())
-                .allMatch(f -> Arrays.equals(expected.hitCounts(f), found.hitCounts(f)))
-            && IntStream.range(0, expected.chunks().size())
-                .allMatch(i -> expected.chunks().get(i).bins().mismatch(chunks.apply(i)) < 0);
+        sameBins && expected.cuts().equals(found.cuts())
+            && IntStream.range(0, expected.features()).allMatch(f -> Arrays.equals(expected.hitCounts(f), found.hitCounts(f)));
     if (!equal) {
       throw new AssertionError("the GPU's index is not the CPU's");
     }

@@ -1,5 +1,16 @@
 package io.ghist.bench;
 
+import java.lang.foreign.Arena;
+import java.util.Comparator;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import io.ghist.data.HostColumn;
+import java.lang.foreign.MemorySegment;
+import io.ghist.data.SparseMatrix;
+import java.nio.file.StandardOpenOption;
+import java.util.stream.Stream;
+import io.ghist.data.Table;
+import java.io.UncheckedIOException;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -9,7 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** Times the other libraries on an Arrow file, in the Python that {@code GHIST_PYTHON} names. */
+/** Times the other libraries on the same data, in the Python that {@code GHIST_PYTHON} names. */
 final class Peers {
   static final List<String> CPU = List.of("xgboost", "lightgbm", "scikit-learn");
   static final String GPU_FROM_HOST = "xgboost-cuda-host";
@@ -18,8 +29,60 @@ final class Peers {
   private Peers() {}
 
   /** Returns the milliseconds of each peer that is installed. The script says which are not. */
-  static Map<String, Double> time(Path file, boolean withGpu, int maxBins)
-      throws IOException, InterruptedException {
+  static Map<String, Double> time(Table table, boolean withGpu, int maxBins) {
+    try {
+      Path folder = Files.createTempDirectory("ghist-bench");
+      try {
+        SparseMatrix matrix = Comparison.matrix(table);
+        if (matrix == null) {
+          writeColumns(table, folder);
+        } else {
+          writeEntries(matrix, folder);
+        }
+        return time(folder, withGpu && matrix == null, maxBins);
+      } finally {
+        try (Stream<Path> files = Files.walk(folder)) {
+          files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
+        }
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e.getMessage(), e);
+    }
+  }
+
+  /** Writes each column as NumPy reads it: its values, and its bitmap if it has nulls. */
+  private static void writeColumns(Table table, Path folder) throws IOException {
+    for (int c = 0; c < table.columns().size(); c++) {
+      try (Arena arena = Arena.ofConfined()) {
+        HostColumn column = (HostColumn) table.columns().get(c);
+        HostColumn.Chunk whole = column.copy(0, column.rows(), arena).chunks().getFirst();
+        write(folder.resolve(c + "." + column.type()), whole.values());
+        if (whole.validity() != null) {
+          write(folder.resolve("validity" + c + ".uint8"), whole.validity());
+        }
+      }
+    }
+  }
+
+  private static void writeEntries(SparseMatrix matrix, Path folder) throws IOException {
+    write(folder.resolve("shape.int64"), MemorySegment.ofArray(new long[] {matrix.rows(), matrix.columns()}));
+    write(folder.resolve("indices.int32"), matrix.indices());
+    write(folder.resolve("values." + matrix.type()), matrix.values());
+    switch (matrix.rowsOfEntries()) {
+      case SparseMatrix.Pointers rows -> write(folder.resolve("pointers.int64"), rows.pointers());
+      case SparseMatrix.Indices rows -> write(folder.resolve("rows.int32"), rows.indices());
+    }
+  }
+
+  private static void write(Path path, MemorySegment bytes) throws IOException {
+    try (Arena arena = Arena.ofConfined();
+        FileChannel file = FileChannel.open(path, StandardOpenOption.CREATE_NEW, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
+      file.map(FileChannel.MapMode.READ_WRITE, 0, bytes.byteSize(), arena).copyFrom(bytes);
+    }
+  }
+
+  private static Map<String, Double> time(Path file, boolean withGpu, int maxBins)
+      throws IOException {
     String python = Objects.requireNonNullElse(System.getenv("GHIST_PYTHON"), "python3");
     Path script = Path.of(System.getProperty("ghist.root", "."), "src/bench/python/peers.py");
     List<String> command =
@@ -37,7 +100,7 @@ final class Peers {
           .map(line -> line.split("\t", 2))
           .forEach(pair -> millis.put(pair[0], Double.valueOf(pair[1])));
     }
-    if (process.waitFor() != 0) {
+    if (process.onExit().join().exitValue() != 0) {
       throw new IOException("the peers failed; --no-peers runs without them");
     }
     return millis;

@@ -1,5 +1,6 @@
 package io.ghist.compute;
 
+import java.util.Arrays;
 /** Searches among keys in non-decreasing order. */
 public final class SortedKeys {
   private SortedKeys() {}
@@ -9,8 +10,45 @@ public final class SortedKeys {
     return (int) (((a >> 1) - (b >> 1) - (~a & b & 1)) >>> 63);
   }
 
+  /** Writes how many of the sorted keys are at most each of the first {@code size} sought ones. */
+  public static void countEach(long[] sorted, long[] sought, int size, int[] counts) {
+    // Each step passes over all keys, so that none waits for its own last step.
+    Arrays.fill(counts, 0, size, 0);
+    for (int left = sorted.length + 1; left > 1; left -= left / 2) {
+      for (int i = 0, half = left / 2; i < size; i++) {
+        counts[i] += half & (isLess(sought[i], sorted[counts[i] + half - 1]) - 1);
+      }
+    }
+  }
+
   /**
-   * Returns how many of the keys are at most {@code key}, given that the first {@code known} are.
+   * The same for keys of 32 bits, whose differences cannot overflow. It takes four at a time, so
+   * both arrays need room up to a multiple of 4.
+   */
+  public static void countEach(long[] sorted, int[] sought, int size, int[] counts) {
+    for (int i = 0; i < size; i += 4) {
+      long keyA = sought[i] + 1L;
+      long keyB = sought[i + 1] + 1L;
+      long keyC = sought[i + 2] + 1L;
+      long keyD = sought[i + 3] + 1L;
+      int a = -1;
+      int b = -1;
+      int c = -1;
+      int d = -1;
+      for (int left = sorted.length + 1, half = left >> 1; half > 0; left -= half, half = left >> 1) {
+        a += half & (int) ((sorted[a + half] - keyA) >> 63);
+        b += half & (int) ((sorted[b + half] - keyB) >> 63);
+        c += half & (int) ((sorted[c + half] - keyC) >> 63);
+        d += half & (int) ((sorted[d + half] - keyD) >> 63);
+      }
+      counts[i] = a + 1;
+      counts[i + 1] = b + 1;
+      counts[i + 2] = c + 1;
+      counts[i + 3] = d + 1;
+    }
+  }
+
+  /** Returns how many of the keys are at most {@code key}, given that the first {@code known} are.
    * It gallops, because the answer is nearly always close.
    */
   public static int countAtMost(long[] keys, int known, long key) {

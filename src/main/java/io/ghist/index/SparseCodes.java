@@ -46,10 +46,22 @@ public final class SparseCodes {
     return unstored[feature];
   }
 
-  /** Returns the entry for a cell, or {@link #NONE}. */
-  public int code(int feature, int bin) {
+  /**
+   * Replaces some local bins of a feature by their codes, and returns whether any is {@link #NONE}.
+   * A number past the last bin stands for missing.
+   */
+  public boolean encode(int feature, int[] bins, int count, int lastBin) {
+    int offset = offsets[feature];
     int omitted = unstored[feature];
-    return bin == omitted ? NONE : offsets[feature] + (bin < 0 ? omitted : bin);
+    int any = 0;
+    for (int i = 0; i < count; i++) {
+      int missing = (lastBin - bins[i]) >> 31;
+      int difference = (bins[i] | missing) ^ omitted;
+      int dropped = ~(difference | -difference) >> 31;
+      bins[i] = (offset + ((bins[i] & ~missing) | (omitted & missing))) | dropped;
+      any |= dropped;
+    }
+    return any != 0;
   }
 
   /** Returns the local bin that an entry of a feature stands for. */

@@ -67,7 +67,9 @@ final class CutRule {
     List<Cell> even = evenRanks(heavy, runs);
     long largest = even.size() == maxBins ? largestMixed(even) : Long.MAX_VALUE;
     long allowed = heavy.lightWeight * (SLACK + 1) / ((long) heavy.lightBins * SLACK);
-    if (largest <= allowed || !values.isSettled()) {
+    // No bins at all can keep below the fair share rounded up, so packing would not either.
+ long least = Math.ceilDiv(heavy.lightWeight, heavy.lightBins);
+ if (largest <= Math.max(allowed, least) || !values.isSettled()) {
       return even;
     }
     Packing packing = new Packing(atoms(heavy, runs), values.weight(), maxBins);
@@ -120,8 +122,12 @@ final class CutRule {
   /** Gives each heavy value a bin and cuts each run at even ranks. Ties may cost some bins. */
   private List<Cell> evenRanks(Heavy heavy, List<Run> runs) {
     share(runs, heavy.lightBins);
-    List<Cell> bins = new ArrayList<>(heavy.cells);
+    List<Cell> bins = new ArrayList<>(maxBins);
+    int placed = 0;
     for (Run run : runs) {
+      for (; placed < heavy.cells.size() && heavy.cells.get(placed).start() < run.start; placed++) {
+        bins.add(heavy.cells.get(placed));
+      }
       long previous = run.start;
       bins.add(values.at(previous));
       Ranks rank = new Ranks(run.start, run.weight(), run.bins);
@@ -136,7 +142,8 @@ final class CutRule {
         }
       }
     }
-    return heavy.cells.isEmpty() ? bins : inOrder(bins);
+    bins.addAll(heavy.cells.subList(placed, heavy.cells.size()));
+ return bins;
   }
 
   /** Gives each bin after a run's first to the run with the most weight per bin, or the earlier. */
@@ -151,8 +158,15 @@ final class CutRule {
               int order = compareProducts(b.weight(), a.bins, a.weight(), b.bins);
               return order != 0 ? order : Long.compare(a.start, b.start);
             });
+    // Each run is sure of its whole share of the further bins, which leaves few to give singly.
+    long total = runs.stream().mapToLong(Run::weight).sum();
+    int given = 0;
+    for (Run run : runs) {
+      run.bins = Math.max(1, (int) ((double) run.weight() / total * (bins - runs.size())) - 1);
+      given += run.bins;
+    }
     fullest.addAll(runs);
-    for (int given = runs.size(); given < bins; given++) {
+    for (; given < bins; given++) {
       Run run = fullest.remove();
       run.bins++;
       fullest.add(run);

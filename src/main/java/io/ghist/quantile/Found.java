@@ -1,5 +1,6 @@
 package io.ghist.quantile;
 
+import java.util.Arrays;
 import io.ghist.data.ColumnType;
 import java.util.List;
 import io.ghist.compute.SortedColumn;
@@ -32,6 +33,10 @@ record Found(long[] cuts, long[] binWeights) {
     int size = Ties.merge(keys, weights, zeros.weighted(), 0, column.size());
     if (zeros.weight() > 0) {
       size = zeros.addTo(keys, weights, size);
+    }
+    if (size <= maxBins) {
+      // The rule would find each value heavy, at a cost that tells among a million tiny columns.
+      return new Found(Arrays.copyOfRange(keys, Math.min(1, size), size), size == 0 ? new long[1] : Arrays.copyOf(weights, size));
     }
     Node root = new Node(ColumnType.INT64.keys(), column.size());
     root.divide(new Division.Values(keys), weights, 0, size);

@@ -68,6 +68,11 @@ public final class Reference {
 
   /** Throws unless a feature of the index has this column's cuts, bins and hit counts. */
   public void check(GHistIndexMatrix index, int feature) {
+    check(index, feature, index.column(feature), null);
+  }
+
+  /** Takes the bins that the index has for this column's rows, and how many rows each stands for. */
+  void check(GHistIndexMatrix index, int feature, int[] foundBins, long[] repeats) {
     String name = index.cuts().feature(feature).name();
     long[] found =
         index.cuts().feature(feature).values().stream().mapToLong(Reference::order).toArray();
@@ -79,10 +84,10 @@ public final class Reference {
       if (!missing.get(row)) {
         int at = Arrays.binarySearch(cuts, order[row]);
         expected[row] = at >= 0 ? at + 1 : -at - 1;
-        hits[expected[row]]++;
+        hits[expected[row]] += repeats == null ? 1 : repeats[row];
       }
     }
-    agree(name + ": row ", Arrays.mismatch(expected, index.column(feature)));
+    agree(name + ": row ", Arrays.mismatch(expected, foundBins));
     agree(name + ": hit count ", Arrays.mismatch(hits, index.hitCounts(feature)));
   }
 

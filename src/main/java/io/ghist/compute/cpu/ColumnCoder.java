@@ -42,12 +42,12 @@ final class ColumnCoder {
     return dropsAny;
   }
 
-  /** Replaces each column by the code of the entry at its cursor, and advances that. */
-  void collect(int[] entries, int count, long[] cursors) {
+  /** Reads the codes of the entries at some places. */
+  void collect(long[] places, int count, int[] codes) {
     MemorySegment cells = this.cells;
     int shift = Integer.numberOfTrailingZeros(cellBytes);
     for (int i = 0; i < count; i++) {
-      entries[i] = cells.get(JAVA_INT_UNALIGNED, cursors[entries[i]]++ << shift);
+      codes[i] = cells.get(JAVA_INT_UNALIGNED, places[i] << shift);
     }
   }
 
@@ -85,7 +85,7 @@ final class ColumnCoder {
       if (counter != null) {
         counter.count(block.slots, size);
       }
-      if (encode(feature, block.slots, size, table.bins()) && !dropsAny) {
+      if (binning.codes().encode(feature, block.slots, size, table.bins() - 1) && !dropsAny) {
         dropsAny = true;
       }
       store(block.slots, size, (span.from() + row) * cellBytes);
@@ -95,16 +95,7 @@ final class ColumnCoder {
     }
   }
 
-  /** Turns bins into codes, and returns whether any is {@link SparseCodes#NONE}. */
-  private boolean encode(int feature, int[] bins, int size, int binCount) {
-    SparseCodes codes = binning.codes();
-    int any = 0;
-    for (int i = 0; i < size; i++) {
-      bins[i] = codes.code(feature, bins[i] | ((binCount - 1 - bins[i]) >> 31));
-      any |= bins[i];
-    }
-    return any < 0;
-  }
+  
 
   private void store(int[] codes, int size, long offset) {
     if (cellBytes == Integer.BYTES) {

@@ -126,25 +126,13 @@ final class KeyBlock {
 
   /** Sets each slot to the number of cuts that are at most its key, or past the last if absent. */
   void search(long[] cuts) {
-    // Each step passes over all keys, so that none waits for its own last step.
-    int[] bins = slots;
-    Arrays.fill(bins, 0, size, 0);
-    for (int left = cuts.length + 1; left > 1; left -= left / 2) {
-      int half = left / 2;
-      if (wide) {
-        long[] keys = longs;
-        for (int i = 0, end = size; i < end; i++) {
-          bins[i] += half & (SortedKeys.isLess(keys[i], cuts[bins[i] + half - 1]) - 1);
-        }
-      } else {
-        int[] keys = ints;
-        for (int i = 0, end = size; i < end; i++) {
-          bins[i] += half & ~(int) ((keys[i] - cuts[bins[i] + half - 1]) >> 63);
-        }
-      }
+    if (wide) {
+      SortedKeys.countEach(cuts, longs, size, slots);
+    } else {
+      SortedKeys.countEach(cuts, ints, size, slots);
     }
     if (anyAbsent) {
-      moveAbsent(absent, cuts.length + 1, bins, size);
+      moveAbsent(absent, cuts.length + 1, slots, size);
     }
   }
 

@@ -50,11 +50,11 @@ record RowCollector(CompressedRows rows, Scatter byColumn, ColumnCoder coder, bo
 
   private void read(int part, CompressedRows.Reader reader) {
     long[] cursors = byColumn.cursors(part);
-    rows.read(
-        part,
-        job,
-        (entries, starts, count) -> {
-          coder.collect(entries, starts[count], cursors);
+    long[][] places = {new long[Scatter.BLOCK]};
+    rows.read(part, job, (entries, starts, count) -> {
+          places[0] = places[0].length < entries.length ? new long[entries.length] : places[0];
+          Scatter.advance(cursors, entries, starts[count], places[0]);
+          coder.collect(places[0], starts[count], entries);
           reader.read(entries, starts, count);
         });
   }

@@ -73,6 +73,16 @@ final class Scatter {
     return places[part].clone();
   }
 
+  /**
+   * Writes the place of each of some entries, and advances the cursors. Doing that first leaves the
+   * loop that misses the cache so short that many of its misses overlap.
+   */
+  static void advance(long[] cursors, int[] buckets, int count, long[] places) {
+    for (int i = 0; i < count; i++) {
+      places[i] = cursors[buckets[i]]++;
+    }
+  }
+
   /** Writes the items of {@code count} entries from {@code entry} on to the start of a block. */
   interface Items {
     void read(long entry, int count, MemorySegment block);
@@ -91,33 +101,34 @@ final class Scatter {
         part -> {
           long[] cursors = cursors(part);
           int[] to = new int[BLOCK];
+ long[] at = new long[BLOCK];
           int[] ints = new int[size == Integer.BYTES ? BLOCK : 0];
           long[] longs = new long[size == Integer.BYTES ? 0 : BLOCK];
           for (long entry = partStarts[part]; entry < partStarts[part + 1]; entry += BLOCK) {
             job.checkInterrupt();
             int count = (int) Math.min(BLOCK, partStarts[part + 1] - entry);
             MemorySegment.copy(buckets, JAVA_INT_UNALIGNED, entry * Integer.BYTES, to, 0, count);
-            if (size == Integer.BYTES) {
-              items.read(entry, count, MemorySegment.ofArray(ints));
-              place(ints, to, count, cursors, target);
+            advance(cursors, to, count, at);
+ if (size == Integer.BYTES) { items.read(entry, count, MemorySegment.ofArray(ints));
+              place(ints, at, count, target);
             } else {
               items.read(entry, count, MemorySegment.ofArray(longs));
-              place(longs, to, count, cursors, target);
+              place(longs, at, count, target);
             }
           }
         });
     return target;
   }
 
-  private static void place(int[] items, int[] to, int count, long[] cursors, MemorySegment target) {
+  private static void place(int[] items, long[] at, int count, MemorySegment target) {
     for (int i = 0; i < count; i++) {
-      target.setAtIndex(JAVA_INT_UNALIGNED, cursors[to[i]]++, items[i]);
+      target.setAtIndex(JAVA_INT_UNALIGNED, at[i], items[i]);
     }
   }
 
-  private static void place(long[] items, int[] to, int count, long[] cursors, MemorySegment target) {
+  private static void place(long[] items, long[] at, int count, MemorySegment target) {
     for (int i = 0; i < count; i++) {
-      target.setAtIndex(JAVA_LONG_UNALIGNED, cursors[to[i]]++, items[i]);
+      target.setAtIndex(JAVA_LONG_UNALIGNED, at[i], items[i]);
     }
   }
 }

@@ -1,0 +1,57 @@
+package io.ghist.bench;
+
+import java.util.stream.IntStream;
+import java.util.Locale;
+import java.util.stream.LongStream;
+import io.ghist.data.SparseMatrix;
+import java.util.SplittableRandom;
+/** The generated matrices of float32, which docs/performance.md describes. */
+enum SparseWorkload {
+  SPARSE(1_000_000, 50_000, 100),
+  SHUFFLED(1_000_000, 50_000, 100),
+  BROAD(200, 800_000, 7_000),
+  BROAD10(2_000, 800_000, 7_000);
+
+  private final int rows;
+  private final int columns;
+  private final int perRow;
+
+  SparseWorkload(int rows, int columns, int perRow) {
+    this.rows = rows;
+    this.columns = columns;
+    this.perRow = perRow;
+  }
+
+  /** Generates one in {@code divisor} of the rows; the broad ones are never cut down. */
+  SparseMatrix generate(int divisor) {
+    int count = rows < columns ? rows : Math.max(1, rows / divisor);
+    int[] indices = new int[count * perRow];
+    float[] values = new float[indices.length];
+    IntStream.range(0, count).parallel().forEach(row -> generate(row, indices, values));
+    long[] pointers = LongStream.rangeClosed(0, count).map(row -> row * perRow).toArray();
+    return SparseMatrix.csr(columns, pointers, indices, values);
+  }
+
+  private void generate(int row, int[] indices, float[] values) {
+    SplittableRandom random = new SplittableRandom(row);
+    int first = row * perRow;
+    // The gaps add up to two thirds of the columns, give or take.
+    int longestGap = 4 * columns / (3 * perRow);
+    for (int i = 0, column = 0; i < perRow; i++) {
+      column = Math.min(column + random.nextInt(1, longestGap), columns - perRow + i);
+      indices[first + i] = column;
+      values[first + i] = random.nextFloat();
+    }
+    for (int i = perRow - 1; this == SHUFFLED && i > 0; i--) {
+      int other = first + random.nextInt(i + 1);
+      int column = indices[other];
+      indices[other] = indices[first + i];
+      indices[first + i] = column;
+    }
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}
