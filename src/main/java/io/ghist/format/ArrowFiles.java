@@ -1,68 +1,77 @@
 package io.ghist.format;
 
-import io.ghist.data.Column;
-import io.ghist.data.HostColumn;
+import io.ghist.data.ColumnType;
 import io.ghist.data.Table;
 import io.ghist.format.TableAssembler.Heading;
 import io.ghist.support.GHistException;
+import io.ghist.support.Job;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.apache.arrow.flatbuf.Field;
 import org.apache.arrow.flatbuf.Schema;
 
-/** Opens Arrow IPC files and streams as tables, by mapping them. */
+/** Reads Arrow IPC files and streams as one table, by mapping them. */
 public final class ArrowFiles {
   private ArrowFiles() {}
 
-  /** Opens one file. */
+  /** As {@link TableFiles#open(Path)}. */
   public static OpenTable open(Path file) {
-    return open(List.of(file));
+    return TableFiles.open(file);
   }
 
-  /** Opens files with the same columns as one table, their rows in the order given. */
-  @SuppressWarnings("MustBeClosedChecker") // The table takes over the arena.
+  /** As {@link TableFiles#open(List)}. */
   public static OpenTable open(List<Path> files) {
-    Arena arena = Arena.ofShared();
-    try {
-      Table first = read(files.getFirst(), arena);
-      List<Table> parts = new ArrayList<>(List.of(first));
-      files.stream().skip(1).forEach(file -> parts.add(read(file, arena)));
-      return new OpenTable(parts.size() == 1 ? first : join(parts), arena::close);
-    } catch (RuntimeException | Error e) {
-      arena.close();
-      throw e;
-    }
+    return TableFiles.open(files);
   }
 
-  private static Table read(Path file, Arena arena) {
-    MemorySegment bytes = MappedFile.map(file, arena);
+  static Table read(List<InputFile> files, String source, Arena arena, Job job) {
+    InputFile first = files.getFirst();
+    TableAssembler table = read(first, arena);
+    for (InputFile file : files.subList(1, files.size())) {
+      job.checkInterrupt();
+      TableAssembler part = read(file, arena);
+      for (int i = 0; i < Math.max(table.headings().size(), part.headings().size()); i++) {
+        if (!describe(part, i).equals(describe(table, i))) {
+          throw TableAssembler.mismatch(
+              file.path(), describe(part, i), first.path(), describe(table, i));
+        }
+      }
+      table.addAll(part);
+    }
+    return table.build(source, arena, job.threads());
+  }
+
+  private static TableAssembler read(InputFile file, Arena arena) {
+    MemorySegment bytes = file.content(arena);
     if (Seal.isOn(bytes)) {
-      throw new GHistException(file + " is a ghist index, not a table of features");
+      throw new GHistException(file.path() + " is a ghist index, not a table of features");
     }
     try {
-      IpcReader reader = new IpcReader(bytes, file.toString());
+      IpcReader reader = new IpcReader(bytes, file.path().toString());
       TableAssembler table = new TableAssembler(headings(reader.schema()));
       for (IpcReader.Batch batch : reader.batches()) {
         BatchCursor cursor = new BatchCursor(batch);
         for (int i = 0; i < table.headings().size(); i++) {
-          if (table.isReadable(i)) {
-            table.add(i, cursor.next());
+          ColumnType type = table.headings().get(i).type();
+          if (type != null) {
+            table.add(i, cursor.next(type.bytes()));
+          } else if (table.isMap(i)) {
+            table.add(i, cursor.nextMap());
           } else {
             cursor.skip(reader.schema().fields(i));
           }
         }
         cursor.checkEnd();
       }
-      return table.build(file.toString());
+      return table;
     } catch (GHistException e) {
       throw e;
     } catch (RuntimeException e) {
       throw new GHistException(
-          file + " is damaged: its Arrow metadata does not fit its data; copy it again", e);
+          file.path() + " is damaged: its Arrow metadata does not fit its data; copy it again", e);
     }
   }
 
@@ -72,43 +81,20 @@ public final class ArrowFiles {
       Field field = schema.fields(i);
       headings.add(
           Heading.of(
-              field.name(), IpcTypes.of(field), field.typeType(), field.dictionary() != null));
+              field.name(),
+              IpcTypes.of(field),
+              IpcTypes.mapOf(field),
+              field.typeType(),
+              field.dictionary() != null));
     }
     return headings;
   }
 
-  private static Table join(List<Table> parts) {
-    Table first = parts.getFirst();
-    List<String> expected = describe(first);
-    for (Table part : parts) {
-      List<String> found = describe(part);
-      for (int i = 0; i < Math.max(expected.size(), found.size()); i++) {
-        String want = i < expected.size() ? expected.get(i) : "no further column";
-        String got = i < found.size() ? found.get(i) : "no further column";
-        if (!want.equals(got)) {
-          throw new GHistException(
-              "%s has %s where %s has %s; the parts of a table need the same columns"
-                  .formatted(part.source(), got, first.source(), want));
-        }
-      }
+  private static String describe(TableAssembler table, int column) {
+    if (column >= table.headings().size()) {
+      return "no further column";
     }
-    List<HostColumn> columns = new ArrayList<>();
-    for (Column column : first.columns()) {
-      List<HostColumn.Chunk> chunks = new ArrayList<>();
-      parts.forEach(
-          part -> chunks.addAll(((HostColumn) part.columns().get(columns.size())).chunks()));
-      columns.add(new HostColumn(column.name(), column.type(), chunks));
-    }
-    return new Table(
-        first.source() + " (with " + (parts.size() - 1) + " more)", columns, first.unreadable());
-  }
-
-  private static List<String> describe(Table table) {
-    return Stream.concat(
-            table.columns().stream()
-                .map(column -> column.type() + " column '" + column.name() + "'"),
-            table.unreadable().stream()
-                .map(column -> column.type() + " column '" + column.name() + "'"))
-        .toList();
+    Heading heading = table.headings().get(column);
+    return heading.description() + " column '" + heading.name() + "'";
   }
 }

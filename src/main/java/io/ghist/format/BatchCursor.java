@@ -4,6 +4,7 @@ import static java.util.Objects.checkIndex;
 import static java.util.Objects.requireNonNull;
 
 import io.ghist.data.HostColumn;
+import java.lang.foreign.MemorySegment;
 import org.apache.arrow.flatbuf.Field;
 import org.apache.arrow.flatbuf.MetadataVersion;
 import org.apache.arrow.flatbuf.Type;
@@ -23,12 +24,30 @@ final class BatchCursor {
     this.batch = batch;
   }
 
-  /** Reads the next field, which holds plain numbers. */
-  HostColumn.Chunk next() {
-    HostColumn.Chunk chunk = batch.chunk(node, buffer);
-    if (chunk.rows() != batch.header().length()) {
-      throw new IllegalArgumentException("a column's length is not its batch's");
+  /** Reads the next field, which holds plain numbers of so many bytes. */
+  HostColumn.Chunk next(int bytes) {
+    HostColumn.Chunk chunk = flat();
+    MemorySegment validity = chunk.validity();
+    if (chunk.rows() != batch.header().length()
+        || chunk.rows() < 0
+        || chunk.rows() > chunk.values().byteSize() / bytes
+        || (validity != null && validity.byteSize() < Math.ceilDiv(chunk.rows(), Byte.SIZE))) {
+      throw new IllegalArgumentException("a column's length is not its batch's or its buffers'");
     }
+    return chunk;
+  }
+
+  /** Reads the next field, which holds maps from numbers to numbers. */
+  MapColumn.Chunk nextMap() {
+    HostColumn.Chunk maps = next(Integer.BYTES);
+    // The struct around a key and its value is never null.
+    node++;
+    buffer++;
+    return new MapColumn.Chunk(maps, flat(), flat());
+  }
+
+  private HostColumn.Chunk flat() {
+    HostColumn.Chunk chunk = batch.chunk(node, buffer);
     node++;
     buffer += 2;
     return chunk;

@@ -132,7 +132,7 @@ final class IpcReader {
         throw e;
       }
     }
-    throw new GHistException(source + " is not an Arrow IPC file or stream; convert it to one");
+    throw FileFormat.unknown(source);
   }
 
   /** Returns the message that starts here, or null at the end-of-stream marker. */

@@ -31,6 +31,17 @@ final class IpcTypes {
     return null;
   }
 
+  /** Returns the types in a field of maps from integers to numbers, or null for any other. */
+  static MapColumn.@Nullable Types mapOf(Field field) {
+    if (field.typeType() != Type.Map || field.dictionary() != null) {
+      return null;
+    }
+    Field entries = field.children(0);
+    return field.childrenLength() == 1 && entries.childrenLength() == 2
+        ? MapColumn.Types.of(of(entries.children(0)), of(entries.children(1)))
+        : null;
+  }
+
   static ColumnType integer(int bits, boolean signed) {
     return ColumnType.valueOf((signed ? "INT" : "UINT") + bits);
   }

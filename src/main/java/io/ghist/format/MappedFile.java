@@ -22,30 +22,39 @@ final class MappedFile {
       if (kind.isDirectory()) {
         throw new GHistException(path + " is a folder, not a file");
       }
-      try (FileChannel file = kind.isRegularFile() ? FileChannel.open(path) : spool(path)) {
-        if (file.size() == 0) {
-          throw new GHistException(path + " is empty");
+      MemorySegment bytes;
+      if (kind.isRegularFile()) {
+        try (FileChannel file = FileChannel.open(path)) {
+          bytes = map(file, arena);
         }
-        return file.map(FileChannel.MapMode.READ_ONLY, 0, file.size(), arena);
+      } else {
+        try (InputStream in = Files.newInputStream(path)) {
+          bytes = spool(in, arena);
+        }
       }
+      if (bytes.byteSize() == 0) {
+        throw new GHistException(path + " is empty");
+      }
+      return bytes;
     } catch (IOException e) {
       throw GHistException.cannot("read", path, e);
     }
   }
 
-  private static FileChannel spool(Path pipe) throws IOException {
-    FileChannel copy =
+  /** Maps the rest of a stream. */
+  static MemorySegment spool(InputStream in, Arena arena) throws IOException {
+    try (FileChannel copy =
         FileChannel.open(
             Files.createTempFile("ghist", null),
             StandardOpenOption.READ,
             StandardOpenOption.WRITE,
-            StandardOpenOption.DELETE_ON_CLOSE);
-    try (InputStream in = Files.newInputStream(pipe)) {
+            StandardOpenOption.DELETE_ON_CLOSE)) {
       in.transferTo(Channels.newOutputStream(copy));
-      return copy;
-    } catch (IOException e) {
-      copy.close();
-      throw e;
+      return map(copy, arena);
     }
+  }
+
+  private static MemorySegment map(FileChannel file, Arena arena) throws IOException {
+    return file.map(FileChannel.MapMode.READ_ONLY, 0, file.size(), arena);
   }
 }

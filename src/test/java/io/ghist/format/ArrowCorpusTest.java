@@ -43,7 +43,7 @@ class ArrowCorpusTest {
     } else if (folder.endsWith("compression")) {
       checkRefused(file, "compressed");
     } else {
-      try (OpenTable open = ArrowFiles.open(file)) {
+      try (OpenTable open = TableFiles.open(file)) {
         checkRead(open.table(), file);
       }
     }

@@ -27,7 +27,7 @@ class ArrowFilesTest {
   @Test
   void severalFilesAreOneTable() throws IOException {
     try (OpenTable open =
-        ArrowFiles.open(
+        TableFiles.open(
             List.of(write("a.arrow", Samples.x(3, 1)), write("b.stream", Samples.x(2))))) {
       assertThat(Indexes.bins(GHist.builder(), open.table())).containsExactly(2, 0, 1);
     }
@@ -38,7 +38,7 @@ class ArrowFilesTest {
     List<Path> files =
         List.of(
             write("a.arrow", Samples.x(1)), write("b.arrow", Table.of(Column.of("x", new int[1]))));
-    assertThatThrownBy(() -> ArrowFiles.open(files))
+    assertThatThrownBy(() -> TableFiles.open(files))
         .hasMessageContainingAll("b.arrow has int32 column 'x'", "a.arrow has float64");
   }
 
@@ -49,7 +49,7 @@ class ArrowFilesTest {
     byte[] whole = Files.readAllBytes(file);
     for (int length = 0; length < whole.length; length++) {
       Files.write(file, Arrays.copyOf(whole, length));
-      assertThatThrownBy(() -> ArrowFiles.open(file), "%d bytes", length)
+      assertThatThrownBy(() -> TableFiles.open(file), "%d bytes", length)
           .isInstanceOf(GHistException.class)
           .hasMessageContaining(length == 0 ? "is empty" : length < 8 ? name : "is truncated");
     }

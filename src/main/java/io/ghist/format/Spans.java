@@ -1,0 +1,97 @@
+package io.ghist.format;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+
+import io.ghist.data.ColumnType;
+import io.ghist.support.Job;
+import io.ghist.support.NativeMemory;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongToIntFunction;
+import java.util.function.ObjLongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** A sequence of numbers in pieces, which a sparse matrix needs in one. */
+final class Spans {
+  private static final int NUMBERS_PER_TASK = 1 << 18;
+
+  private record Task(Span span, long start) {}
+
+  private final List<Task> tasks = new ArrayList<>();
+  private long size;
+  private @Nullable Span lasting;
+
+  /** Appends numbers whose memory goes before the table does. */
+  void add(Span span) {
+    for (long from = 0; from < span.size(); from += NUMBERS_PER_TASK) {
+      Span part = span.slice(from, Math.min(NUMBERS_PER_TASK, span.size() - from));
+      tasks.add(new Task(part, size));
+      size += part.size();
+      lasting = null;
+    }
+  }
+
+  /** Appends numbers that live as long as the table, and so need no copy if they stay alone. */
+  void addLasting(Span span) {
+    boolean first = size == 0;
+    add(span);
+    if (first) {
+      lasting = span;
+    }
+  }
+
+  long size() {
+    return size;
+  }
+
+  /** Shows each piece, and how many numbers come before it, in order. */
+  void forEach(ObjLongConsumer<Span> action) {
+    for (Task task : tasks) {
+      action.accept(task.span, task.start);
+    }
+  }
+
+  /** As {@link #forEach(ObjLongConsumer)}, in parallel. */
+  void forEach(Job job, ObjLongConsumer<Span> action) {
+    if (size <= NUMBERS_PER_TASK) {
+      forEach(action);
+    } else {
+      job.forEach(tasks.size(), i -> action.accept(tasks.get(i).span, tasks.get(i).start));
+    }
+  }
+
+  /** Returns the numbers, which all have the given type, in one piece. */
+  MemorySegment join(ColumnType type, Arena arena, Job job) {
+    if (lasting != null) {
+      return lasting.bytes();
+    }
+    MemorySegment joined = NativeMemory.allocate(arena, size * type.bytes());
+    forEach(job, (span, start) -> joined.asSlice(start * type.bytes()).copyFrom(span.bytes()));
+    return joined;
+  }
+
+  /** Returns one int32 for each number. */
+  MemorySegment map(LongToIntFunction function, Arena arena, Job job) {
+    MemorySegment mapped = NativeMemory.allocate(arena, size * Integer.BYTES);
+    forEach(
+        job,
+        (span, start) -> {
+          MemorySegment target = mapped.asSlice(start * Integer.BYTES);
+          for (int i = 0, count = (int) span.size(); i < count; i++) {
+            target.setAtIndex(JAVA_INT_UNALIGNED, i, function.applyAsInt(span.get(i)));
+          }
+        });
+    return mapped;
+  }
+
+  /** Returns each integer less {@code base}, which the caller knows to fit an int32. */
+  MemorySegment minus(long base, Arena arena, Job job) {
+    boolean fits = base == 0;
+    for (Task task : tasks) {
+      fits &= task.span.type().bytes() == Integer.BYTES;
+    }
+    return fits ? join(ColumnType.INT32, arena, job) : map(each -> (int) (each - base), arena, job);
+  }
+}

@@ -1,0 +1,147 @@
+package io.ghist.format;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import io.ghist.support.GHistException;
+import io.ghist.support.Sizes;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+
+/** Deals out a file's text in blocks of whole lines, to any number of threads. */
+abstract class TextBlocks implements AutoCloseable {
+  /** A block and the entries parsed from it stay in a core's own cache. */
+  static final int BYTES = 1 << 18;
+
+  private static final int MAX_LINE = 1 << 30;
+
+  /** Typical of gzip on numbers. It only decides how many threads are worth waking. */
+  private static final int INFLATION = 4;
+
+  final InputFile file;
+
+  private TextBlocks(InputFile file) {
+    this.file = file;
+  }
+
+  static TextBlocks of(InputFile file, Arena arena) {
+    return file.isGzip() ? new Inflated(file) : new Mapped(file, file.content(arena));
+  }
+
+  /** Loads the next block and returns its number, from 0, or -1 at the end of the text. */
+  abstract int load(Tokens block);
+
+  long expectedBlocks() {
+    return Math.ceilDiv(file.storedBytes() * (file.isGzip() ? INFLATION : 1), BYTES);
+  }
+
+  @Override
+  public void close() {}
+
+  void checkLine(long bytes) {
+    if (bytes > MAX_LINE) {
+      throw new GHistException(
+          file.path() + " has a line longer than the limit of " + Sizes.bytes(MAX_LINE));
+    }
+  }
+
+  private static boolean isBetweenLines(byte before, byte after) {
+    return before == '\n' || (before == '\r' && after != '\n');
+  }
+
+  /** Threads take turns only to find the end of a block. They copy it at the same time. */
+  private static final class Mapped extends TextBlocks {
+    private final MemorySegment text;
+    private long next;
+    private int count;
+
+    Mapped(InputFile file, MemorySegment text) {
+      super(file);
+      this.text = text;
+    }
+
+    @Override
+    int load(Tokens block) {
+      long from;
+      long to;
+      int number;
+      synchronized (this) {
+        from = next;
+        to = Math.min(text.byteSize(), from + BYTES);
+        while (to < text.byteSize()
+            && !isBetweenLines(text.get(JAVA_BYTE, to - 1), text.get(JAVA_BYTE, to))) {
+          checkLine(++to - from - BYTES);
+        }
+        next = to;
+        number = from == to ? -1 : count++;
+      }
+      int size = (int) (to - from);
+      MemorySegment.copy(text, JAVA_BYTE, from, block.buffer(size), 0, size);
+      block.start(size);
+      return number;
+    }
+  }
+
+  /** One thread at a time inflates its next block, while the others parse theirs. */
+  private static final class Inflated extends TextBlocks {
+    private final InputStream in;
+    private byte[] unfinishedLine = {};
+    private int count;
+
+    Inflated(InputFile file) {
+      super(file);
+      try {
+        in = file.stream();
+      } catch (IOException e) {
+        throw file.failure(e);
+      }
+    }
+
+    @Override
+    synchronized int load(Tokens block) {
+      int size = unfinishedLine.length;
+      byte[] bytes = block.buffer(size);
+      System.arraycopy(unfinishedLine, 0, bytes, 0, size);
+      int cut = 0;
+      for (boolean more = true; more && cut == 0; ) {
+        checkLine(size);
+        bytes = block.buffer(size + BYTES);
+        int read = read(bytes, size);
+        more = read == BYTES;
+        cut = more ? lastLineStart(bytes, size, size + read) : size + read;
+        size += read;
+      }
+      unfinishedLine = Arrays.copyOfRange(bytes, cut, size);
+      block.start(cut);
+      return cut == 0 ? -1 : count++;
+    }
+
+    private static int lastLineStart(byte[] bytes, int from, int to) {
+      for (int at = to - 1; at >= Math.max(1, from); at--) {
+        if (isBetweenLines(bytes[at - 1], bytes[at])) {
+          return at;
+        }
+      }
+      return 0;
+    }
+
+    private int read(byte[] bytes, int at) {
+      try {
+        return in.readNBytes(bytes, at, BYTES);
+      } catch (IOException e) {
+        throw file.failure(e);
+      }
+    }
+
+    @Override
+    public void close() {
+      try {
+        in.close();
+      } catch (IOException e) {
+        throw file.failure(e);
+      }
+    }
+  }
+}
