@@ -1,27 +1,28 @@
 package io.ghist;
 
-import java.lang.foreign.Arena;
-import java.util.Arrays;
+import static java.util.Objects.requireNonNull;
+
 import io.ghist.compute.Binned;
-import io.ghist.index.BinnedIndex;
 import io.ghist.compute.Binning;
+import io.ghist.compute.Input;
+import io.ghist.compute.Session;
+import io.ghist.compute.opencl.OpenClSession;
+import io.ghist.index.BinnedIndex;
 import io.ghist.index.DeviceIndex;
-import java.util.function.Function;
 import io.ghist.index.GHistIndexMatrix;
 import io.ghist.index.HistogramCuts;
 import io.ghist.index.HitCounts;
-import io.ghist.compute.Input;
-import io.ghist.support.Job;
-import io.ghist.support.NativeMemory;
-import org.jspecify.annotations.Nullable;
-import io.ghist.compute.opencl.OpenClSession;
-import io.ghist.support.Phase;
 import io.ghist.index.RawBins;
 import io.ghist.index.Relayout;
-import io.ghist.compute.Session;
 import io.ghist.index.SparseCodes;
 import io.ghist.index.Storage;
-import static java.util.Objects.requireNonNull;
+import io.ghist.support.Job;
+import io.ghist.support.NativeMemory;
+import io.ghist.support.Phase;
+import java.lang.foreign.Arena;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Makes an index from cuts. A back end bins the input in the layout of its own form, and the bins
  * move to the other layout if the hit counts show that to be better.
@@ -36,7 +37,13 @@ final class Assembly {
   private final StorageChoice choice;
   private @Nullable HitCounts hits;
 
-  Assembly(Preparation prepared, Session session, HistogramCuts cuts, @Nullable HitCounts knownHits, Options options, Job job) {
+  Assembly(
+      Preparation prepared,
+      Session session,
+      HistogramCuts cuts,
+      @Nullable HitCounts knownHits,
+      Options options,
+      Job job) {
     this.prepared = prepared;
     this.session = session;
     this.cuts = cuts;
@@ -85,13 +92,14 @@ final class Assembly {
       }
       Storage best = choice.best(requireNonNull(hits));
       if (best.layout() != binned.layout()) {
- device.checkHolds(best, hits);
- try (DeviceIndex.Buffers source = buffers) {
+        device.checkHolds(best, hits);
+        try (DeviceIndex.Buffers source = buffers) {
           buffers = device.convert(source, binned, best, hits.missingCells() > 0);
         }
       }
       DeviceIndex.Buffers result = buffers;
-      return NativeMemory.inNewArena(arena -> new DeviceIndex(contents(best, arena), result, arena));
+      return NativeMemory.inNewArena(
+          arena -> new DeviceIndex(contents(best, arena), result, arena));
     } catch (RuntimeException | Error e) {
       buffers.close();
       throw e;
@@ -122,16 +130,19 @@ final class Assembly {
         counted[f][codes.unstored(f)] += input.rows() - session.entries(f);
       }
     }
-    
+
     hits = HitCounts.of(counted, input.rows(), job);
   }
 
   private GHistIndexMatrix convert(GHistIndexMatrix index, Storage best) {
     return NativeMemory.inNewArena(
-        arena -> GHistIndexMatrix.wrap(contents(best, arena), Relayout.convert(index, best, arena, job), arena));
+        arena ->
+            GHistIndexMatrix.wrap(
+                contents(best, arena), Relayout.convert(index, best, arena, job), arena));
   }
 
   private BinnedIndex.Contents contents(Storage storage, Arena arena) {
-    return new BinnedIndex.Contents(cuts, input.rows(), storage, requireNonNull(hits), prepared.copyCarried(arena));
+    return new BinnedIndex.Contents(
+        cuts, input.rows(), storage, requireNonNull(hits), prepared.copyCarried(arena));
   }
 }

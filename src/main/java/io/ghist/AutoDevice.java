@@ -1,12 +1,13 @@
 package io.ghist;
 
 import io.ghist.compute.Backend;
-import io.ghist.compute.cpu.CpuBackend;
 import io.ghist.compute.Input;
+import io.ghist.compute.SparseFeatures;
+import io.ghist.compute.cpu.CpuBackend;
 import io.ghist.compute.opencl.OpenClBackend;
 import io.ghist.compute.opencl.OpenClDevice;
 import io.ghist.compute.opencl.OpenClDevices;
-import io.ghist.compute.SparseFeatures;
+
 /** Chooses between the CPU and a GPU by estimates, in nanoseconds, from docs/performance.md. */
 final class AutoDevice {
   private static final double CPU_PER_ENTRY_AND_THREAD = 4;
@@ -29,7 +30,9 @@ final class AutoDevice {
 
   static Backend choose(Input input, int threads) {
     // Even asking whether there is a GPU is slow, so that waits until one could win.
-    boolean started = OpenClDevices.areListed() && OpenClDevices.bestGpu().filter(OpenClDevice::isOpen).isPresent();
+    boolean started =
+        OpenClDevices.areListed()
+            && OpenClDevices.bestGpu().filter(OpenClDevice::isOpen).isPresent();
     int cores = Math.min(threads, Runtime.getRuntime().availableProcessors());
     if (!gpuWins(input, cores, started)) {
       return new CpuBackend();
@@ -43,7 +46,10 @@ final class AutoDevice {
 
   static boolean gpuWins(Input input, int cores, boolean started) {
     boolean sparse = input instanceof SparseFeatures;
-    double cpu = input.entries() * (sparse ? CPU_PER_SPARSE_ENTRY_AND_THREAD : CPU_PER_ENTRY_AND_THREAD) / cores;
+    double cpu =
+        input.entries()
+            * (sparse ? CPU_PER_SPARSE_ENTRY_AND_THREAD : CPU_PER_ENTRY_AND_THREAD)
+            / cores;
     // Sparse input comes back twice, as sorted columns and as bins.
     double bytes = sparse ? 2.0 * input.bytes() : (double) input.bytes() + input.entries();
     double gpu =

@@ -1,8 +1,8 @@
 package io.ghist;
 
-import io.ghist.compute.Input;
 import io.ghist.compute.Backend;
 import io.ghist.compute.Features;
+import io.ghist.compute.Input;
 import io.ghist.compute.cpu.CpuBackend;
 import io.ghist.compute.opencl.OpenClBackend;
 import io.ghist.compute.opencl.OpenClDevice;
@@ -84,7 +84,8 @@ public final class Device {
 
   /** Returns the back end for an input. One that lies on a device is built there. */
   Backend backendFor(Input input, int threads) {
-    if (!(input instanceof Features dense && dense.get(0).column() instanceof DeviceColumn resident)) {
+    if (!(input instanceof Features dense
+        && dense.get(0).column() instanceof DeviceColumn resident)) {
       return chooser.choose(input, threads);
     }
     OpenClDevice home = OpenClDevice.of(resident.buffer());

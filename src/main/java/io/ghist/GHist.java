@@ -1,23 +1,24 @@
 package io.ghist;
 
 import io.ghist.data.Absent;
-import io.ghist.index.Carried;
-import java.util.EnumMap;
-import io.ghist.index.Layout;
-import java.util.Map;
-import io.ghist.data.SparseMatrix;
 import io.ghist.data.MissingValue;
+import io.ghist.data.SparseMatrix;
 import io.ghist.data.Table;
-import io.ghist.format.ArrowFiles;
 import io.ghist.format.ArrowVectors;
 import io.ghist.format.OpenTable;
+import io.ghist.format.ReadOptions;
+import io.ghist.format.TableFiles;
+import io.ghist.index.Carried;
 import io.ghist.index.DeviceIndex;
 import io.ghist.index.GHistIndexMatrix;
 import io.ghist.index.HistogramCuts;
+import io.ghist.index.Layout;
 import io.ghist.support.ProgressListener;
 import java.nio.file.Path;
+import java.util.EnumMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
@@ -97,34 +98,34 @@ public final class GHist {
     }
   }
 
-  /** Indexes an Arrow IPC file or stream, which is mapped and not copied. */
+  /** Indexes a file in any format of {@link TableFiles}. */
   public GHistIndexMatrix index(Path file) {
-    return with(ArrowFiles.open(file), this::index);
+    return with(open(List.of(file)), this::index);
   }
 
-  /** Bins an Arrow IPC file or stream with cuts that were found before. */
+  /** Bins a file with cuts that were found before. */
   public GHistIndexMatrix index(Path file, HistogramCuts cuts) {
-    return with(ArrowFiles.open(file), table -> index(table, cuts));
+    return with(open(List.of(file)), table -> index(table, cuts));
   }
 
-  /** Finds the cuts of an Arrow IPC file or stream. */
+  /** Finds the cuts of a file. */
   public HistogramCuts cuts(Path file) {
-    return with(ArrowFiles.open(file), this::cuts);
+    return with(open(List.of(file)), this::cuts);
   }
 
   /** Indexes one batch, without copying it. */
   public GHistIndexMatrix index(VectorSchemaRoot batch) {
-    return index(ArrowVectors.view(batch));
+    return with(ArrowVectors.open(batch), this::index);
   }
 
   /** Bins one batch with cuts that were found before. */
   public GHistIndexMatrix index(VectorSchemaRoot batch, HistogramCuts cuts) {
-    return index(ArrowVectors.view(batch), cuts);
+    return with(ArrowVectors.open(batch), table -> index(table, cuts));
   }
 
   /** Finds the cuts of one batch. */
   public HistogramCuts cuts(VectorSchemaRoot batch) {
-    return cuts(ArrowVectors.view(batch));
+    return with(ArrowVectors.open(batch), this::cuts);
   }
 
   /** Indexes the remaining batches of a reader, which stays open. */
@@ -177,6 +178,19 @@ public final class GHist {
     return index(Table.copyOfRows(rows), cuts);
   }
 
+  /** Opens files of one format as one table, read as these settings call for. */
+  public OpenTable open(List<Path> files) {
+    return TableFiles.open(
+        files,
+        new ReadOptions(
+            Set.copyOf(options.ignored()),
+            Set.of(),
+            Set.of(),
+            Map.of(),
+            options.threads(),
+            options.listener()::warning));
+  }
+
   private static <T> T with(OpenTable input, Function<Table, T> work) {
     try (input) {
       return work.apply(input.table());
@@ -192,8 +206,8 @@ public final class GHist {
     private final Set<String> ignored = new LinkedHashSet<>();
     private @Nullable Number missing;
     private @Nullable Absent absent;
- private @Nullable Layout layout;
- private int bits;
+    private @Nullable Layout layout;
+    private int bits;
     private Device device = Device.AUTO;
     private int threads = Runtime.getRuntime().availableProcessors();
     private ProgressListener listener = (_, _) -> {};
@@ -214,7 +228,9 @@ public final class GHist {
 
     /** Names the column of row weights, which move the cuts and which the index carries. */
     public Builder weight(String column) {
-      carried.put(Carried.WEIGHT, Objects.requireNonNull(column)); return this; }
+      carried.put(Carried.WEIGHT, Objects.requireNonNull(column));
+      return this;
+    }
 
     /** Names the column of query groups, for ranking, which the index carries. */
     public Builder group(String column) {
@@ -278,7 +294,11 @@ public final class GHist {
       return new GHist(
           new Options(
               maxBins,
-              new EnumMap<>(carried), List.copyOf(ignored), missing, absent, layout,
+              new EnumMap<>(carried),
+              List.copyOf(ignored),
+              missing,
+              absent,
+              layout,
               bits,
               device,
               threads,

@@ -3,10 +3,11 @@ package io.ghist;
 import io.ghist.data.Absent;
 import io.ghist.index.Carried;
 import io.ghist.index.Layout;
+import io.ghist.support.ProgressListener;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.ghist.support.ProgressListener;
+
 /**
  * The settings that {@link GHist.Builder} describes.
  *
@@ -25,6 +26,16 @@ record Options(
     ProgressListener listener) {
   /** Returns these settings for an index that stays on a device. */
   Options onDevice() {
-    return new Options(maxBins, carried, ignored, missing, absent, layout, bits, device.openClOnly(), threads, listener);
+    return new Options(
+        maxBins,
+        carried,
+        ignored,
+        missing,
+        absent,
+        layout,
+        bits,
+        device.openClOnly(),
+        threads,
+        listener);
   }
 }

@@ -1,17 +1,18 @@
 package io.ghist;
 
 import io.ghist.compute.Backend;
-import io.ghist.quantile.CutFinder;
+import io.ghist.compute.Input;
+import io.ghist.compute.Session;
+import io.ghist.compute.opencl.OpenClSession;
+import io.ghist.data.Table;
 import io.ghist.index.DeviceIndex;
 import io.ghist.index.GHistIndexMatrix;
 import io.ghist.index.HistogramCuts;
 import io.ghist.index.HitCounts;
-import io.ghist.compute.Input;
+import io.ghist.quantile.CutFinder;
 import io.ghist.support.Job;
 import org.jspecify.annotations.Nullable;
-import io.ghist.compute.opencl.OpenClSession;
-import io.ghist.compute.Session;
-import io.ghist.data.Table;
+
 /** One build: a table to a back end's session, counts to cuts, cuts to bins. */
 final class Pipeline implements AutoCloseable {
   private final Options options;

@@ -1,35 +1,38 @@
 package io.ghist;
 
+import static java.util.Objects.requireNonNull;
+
 import io.ghist.data.Absent;
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import io.ghist.index.Carried;
-import java.util.Collection;
-import java.util.stream.Collectors;
 import io.ghist.data.Column;
 import io.ghist.data.DeviceBuffer;
 import io.ghist.data.DeviceColumn;
-import java.util.EnumMap;
-import io.ghist.support.GHistException;
-import java.util.HashMap;
-import java.util.HashSet;
-import io.ghist.index.HistogramCuts;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Set;
 import io.ghist.data.SparseEntries;
 import io.ghist.data.SparseMatrix;
 import io.ghist.data.Table;
+import io.ghist.index.Carried;
+import io.ghist.index.HistogramCuts;
+import io.ghist.support.GHistException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /** Sorts a table's columns into features and carried columns, and refuses what does not fit. */
 final class Roles {
   private static final int NAMES_LISTED = 12;
 
   private final Table table;
   private final Map<String, Column> readable = new HashMap<>();
-  private final Map<String, String> unreadable = new HashMap<>();
+  private final Map<String, Table.Unreadable> unreadable = new HashMap<>();
   private final Set<String> repeated = new HashSet<>();
 
   /** What each column that is no feature is used for, in words. */
@@ -44,11 +47,15 @@ final class Roles {
   private final List<Column> features;
 
   /** With saved cuts the features are theirs, and no other column has to be there. */
-  Roles(Table table, Options options, @Nullable HistogramCuts saved, Absent absent, Scratch scratch) {
+  Roles(
+      Table table, Options options, @Nullable HistogramCuts saved, Absent absent, Scratch scratch) {
     this.table = table;
     table.columns().forEach(column -> readable.put(column.name(), column));
-    table.unreadable().forEach(column -> unreadable.put(column.name(), column.type()));
-    table.sparse().forEach(block -> unreadable.put(block.name(), "sparse"));
+    table.unreadable().forEach(column -> unreadable.put(column.name(), column));
+    table
+        .sparse()
+        .forEach(
+            block -> unreadable.put(block.name(), new Table.Unreadable(block.name(), "sparse")));
     Set<String> seen = new HashSet<>();
     table.names().filter(name -> !seen.add(name)).forEach(repeated::add);
     Map<Carried, String> names = reserve(options);
@@ -105,12 +112,14 @@ final class Roles {
         };
     mark.accept(Carried.LABEL, table.marks().label());
     mark.accept(Carried.GROUP, table.marks().group());
+    table.marks().rowNames().forEach(name -> reserved.putIfAbsent(name, "of row names"));
     options
         .carried()
         .forEach(
             (role, name) -> {
               if (options.ignored().contains(name)) {
-                throw new GHistException("column '" + name + "' cannot be both ignored and used for the " + role);
+                throw new GHistException(
+                    "column '" + name + "' cannot be both ignored and used for the " + role);
               }
               reserved.put(name, "for the " + role);
               names.put(role, name);
@@ -120,7 +129,10 @@ final class Roles {
 
   private @Nullable SparseMatrix findMatrix(@Nullable HistogramCuts saved) {
     Table.Sparse block =
-        table.sparse().stream().filter(each -> !reserved.containsKey(each.name())).findFirst().orElse(null);
+        table.sparse().stream()
+            .filter(each -> !reserved.containsKey(each.name()))
+            .findFirst()
+            .orElse(null);
     if (block == null || (saved != null && readable.containsKey(saved.feature(0).name()))) {
       return null;
     }
@@ -136,7 +148,8 @@ final class Roles {
               .formatted(rivals.getFirst(), block.name()));
     }
     SparseMatrix found = block.matrix().get();
-    Set<String> sought = reserved.keySet().stream().filter(name -> !has(name)).collect(Collectors.toSet());
+    Set<String> sought =
+        reserved.keySet().stream().filter(name -> !has(name)).collect(Collectors.toSet());
     for (int column = 0; inMatrix.size() < sought.size() && column < found.columns(); column++) {
       if (sought.contains(found.name(column))) {
         inMatrix.put(found.name(column), column);
@@ -146,11 +159,17 @@ final class Roles {
   }
 
   private List<Column> remaining() {
-    return table.names().filter(name -> !reserved.containsKey(name)).map(name -> require(name, "")).toList();
+    return table
+        .names()
+        .filter(name -> !reserved.containsKey(name))
+        .map(name -> require(name, ""))
+        .toList();
   }
 
   private List<Column> matching(HistogramCuts saved) {
-    return saved.features().stream().map(feature -> require(feature.name(), "for a feature of the saved cuts")).toList();
+    return saved.features().stream()
+        .map(feature -> require(feature.name(), "for a feature of the saved cuts"))
+        .toList();
   }
 
   /** Returns the one readable column of that name; {@code use} is empty for a plain feature. */
@@ -161,9 +180,14 @@ final class Roles {
     }
     Column column = readable.get(name);
     if (column == null) {
+      Table.Unreadable found = requireNonNull(unreadable.get(name));
+      if (found.problem() != null) {
+        throw new GHistException(found.problem());
+      }
       throw failure(
-          "has the %s column '%s', where ghist needs integers or floats%s"
-              .formatted(unreadable.get(name), name, use.isEmpty() ? "; leave it out with --ignore" : " " + use));
+          "has the %s column '%s', which ghist cannot use%s"
+              .formatted(
+                  found.type(), name, use.isEmpty() ? "; leave it out with --ignore" : " " + use));
     }
     return column;
   }
@@ -173,7 +197,8 @@ final class Roles {
         (name, use) -> {
           if (saved.indexOf(name) >= 0) {
             throw new GHistException(
-                "column '%s' is a feature of the saved cuts, so it cannot be a column %s".formatted(name, use));
+                "column '%s' is a feature of the saved cuts, so it cannot be a column %s"
+                    .formatted(name, use));
           }
         });
   }
@@ -189,7 +214,12 @@ final class Roles {
 
   private void checkPresent(String name, String use) {
     if (!has(name) && !inMatrix.containsKey(name)) {
-      String listed = table.names().limit(NAMES_LISTED).map(each -> "'" + each + "'").collect(Collectors.joining(", "));
+      String listed =
+          table
+              .names()
+              .limit(NAMES_LISTED)
+              .map(each -> "'" + each + "'")
+              .collect(Collectors.joining(", "));
       long more = table.names().count() - NAMES_LISTED;
       throw failure(
           "has no column '%s' %s; its columns are %s%s"

@@ -1,14 +1,12 @@
 package io.ghist;
 
+import io.ghist.compute.Input;
 import io.ghist.data.Absent;
 import io.ghist.data.ColumnType;
-import io.ghist.compute.Input;
-import io.ghist.data.Column;
 import io.ghist.index.FeatureCuts;
 import io.ghist.index.HistogramCuts;
 import io.ghist.support.GHistException;
 import io.ghist.support.ProgressListener;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Fits cuts to an input that they may not have come from. */
@@ -30,7 +28,8 @@ final class SavedCuts {
   static Absent absent(HistogramCuts cuts, @Nullable Absent asked) {
     if (asked != null && asked != cuts.absent()) {
       throw new GHistException(
-          "the saved cuts were made with absent entries as %s, not as %s; leave the setting out".formatted(cuts.absent(), asked));
+          "the saved cuts were made with absent entries as %s, not as %s; leave the setting out"
+              .formatted(cuts.absent(), asked));
     }
     return cuts.absent();
   }

@@ -1,10 +1,11 @@
 package io.ghist;
 
-import java.lang.foreign.Arena;
 import io.ghist.data.Column;
 import io.ghist.data.DeviceColumn;
 import io.ghist.data.HostColumn;
+import java.lang.foreign.Arena;
 import org.jspecify.annotations.Nullable;
+
 /** A build's temporary memory. It opens on first use, as closing it stops every thread briefly. */
 final class Scratch implements AutoCloseable {
   private @Nullable Arena arena;

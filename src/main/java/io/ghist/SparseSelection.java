@@ -1,21 +1,22 @@
 package io.ghist;
 
+import io.ghist.compute.Session;
+import io.ghist.compute.SparseFeatures;
 import io.ghist.data.Absent;
+import io.ghist.data.HostColumn;
+import io.ghist.data.KeyRange;
+import io.ghist.data.SparseEntries;
+import io.ghist.data.SparseMatrix;
+import io.ghist.index.HistogramCuts;
+import io.ghist.support.GHistException;
+import io.ghist.support.Job;
+import io.ghist.support.ProgressListener;
 import java.util.Arrays;
 import java.util.Collection;
-import io.ghist.support.GHistException;
-import io.ghist.index.HistogramCuts;
-import io.ghist.data.HostColumn;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import io.ghist.support.Job;
-import io.ghist.data.KeyRange;
 import org.jspecify.annotations.Nullable;
-import io.ghist.support.ProgressListener;
-import io.ghist.compute.Session;
-import io.ghist.data.SparseEntries;
-import io.ghist.compute.SparseFeatures;
-import io.ghist.data.SparseMatrix;
+
 /**
  * Which column of a matrix becomes which feature. The features come first, then the columns that
  * saved cuts do not know, then the reserved ones.
@@ -26,7 +27,12 @@ final class SparseSelection {
   private final int features;
   private final int unknown;
 
-  SparseSelection(SparseMatrix source, Collection<Integer> reserved, @Nullable HistogramCuts saved, Scratch scratch, Job job) {
+  SparseSelection(
+      SparseMatrix source,
+      Collection<Integer> reserved,
+      @Nullable HistogramCuts saved,
+      Scratch scratch,
+      Job job) {
     if (saved != null && saved.features().stream().noneMatch(each -> isIndex(each.name()))) {
       throw new GHistException(
           "%s is sparse, with features named by their index, but the saved cuts are for columns such as '%s'"
@@ -47,21 +53,27 @@ final class SparseSelection {
       positions[column] = next++;
     }
     boolean moved = IntStream.range(0, positions.length).anyMatch(c -> positions[c] != c);
-    matrix = moved ? new SparseEntries(source).renumber(positions, next, scratch.arena(), job) : source;
+    matrix =
+        moved ? new SparseEntries(source).renumber(positions, next, scratch.arena(), job) : source;
     names = saved != null ? feature -> saved.feature(feature).name() : matrix::name;
   }
 
-  SparseFeatures features(IntFunction<KeyRange> missing, Absent absent, @Nullable HostColumn weights) {
+  SparseFeatures features(
+      IntFunction<KeyRange> missing, Absent absent, @Nullable HostColumn weights) {
     return new SparseFeatures(matrix, features, names, missing, absent, weights);
   }
 
   /** Reports the entries that are left out because the saved cuts do not know their columns. */
   void reportUnknown(Session session, ProgressListener listener) {
-    int[] used = IntStream.range(features, features + unknown).filter(c -> session.entries(c) > 0).toArray();
+    int[] used =
+        IntStream.range(features, features + unknown).filter(c -> session.entries(c) > 0).toArray();
     if (used.length > 0) {
       listener.warning(
           "the saved cuts lack %d of the columns, such as '%s'; entries left out: %d"
-              .formatted(used.length, matrix.name(used[0]), Arrays.stream(used).mapToLong(session::entries).sum()));
+              .formatted(
+                  used.length,
+                  matrix.name(used[0]),
+                  Arrays.stream(used).mapToLong(session::entries).sum()));
     }
   }
 

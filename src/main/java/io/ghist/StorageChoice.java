@@ -1,20 +1,21 @@
 package io.ghist;
 
+import io.ghist.compute.Input;
 import io.ghist.compute.SortedKeys;
-import java.util.ArrayList;
-import java.util.Comparator;
-import io.ghist.support.GHistException;
+import io.ghist.compute.SparseFeatures;
 import io.ghist.index.GHistIndexMatrix;
 import io.ghist.index.HistogramCuts;
 import io.ghist.index.HitCounts;
-import io.ghist.compute.Input;
-import io.ghist.support.Job;
 import io.ghist.index.Layout;
+import io.ghist.index.SparseCodes;
+import io.ghist.index.Storage;
+import io.ghist.support.GHistException;
+import io.ghist.support.Job;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.ghist.index.SparseCodes;
-import io.ghist.compute.SparseFeatures;
-import io.ghist.index.Storage;
+
 /** Picks an index's layout and width from its cuts, its hit counts and the caller's wishes. */
 final class StorageChoice {
   private final HistogramCuts cuts;
@@ -34,7 +35,8 @@ final class StorageChoice {
     boolean sparse = input instanceof SparseFeatures;
     if ((sparse || options.layout() == Layout.SPARSE) && !fitsSparse()) {
       throw new GHistException(
-          "sparse data can have %d bins in all, not %d; use fewer bins".formatted(SparseCodes.MAX_TOTAL_BINS, cuts.totalBins()));
+          "sparse data can have %d bins in all, not %d; use fewer bins"
+              .formatted(SparseCodes.MAX_TOTAL_BINS, cuts.totalBins()));
     }
     inputCodes = sparse ? new SparseCodes(cuts, unstoredBins(keys, input, job)) : null;
   }
@@ -72,7 +74,9 @@ final class StorageChoice {
   }
 
   private Storage sparse() {
-    return new Storage(bitsFor(cuts.totalBins() + 1), inputCodes != null ? inputCodes : SparseCodes.leavingOutMissing(cuts));
+    return new Storage(
+        bitsFor(cuts.totalBins() + 1),
+        inputCodes != null ? inputCodes : SparseCodes.leavingOutMissing(cuts));
   }
 
   private int bitsFor(long codes) {
@@ -84,7 +88,9 @@ final class StorageChoice {
         needed.layout() == Layout.DENSE
             ? (mostBins + (anyMissing ? 1 : 0)) + " bins, counting missing as one"
             : "the " + cuts.totalBins() + " bins of all features, as the sparse layout needs";
-    return new GHistException("%d bits cannot hold %s; use %d bits, or fewer bins".formatted(options.bits(), bins, needed.bits()));
+    return new GHistException(
+        "%d bits cannot hold %s; use %d bits, or fewer bins"
+            .formatted(options.bits(), bins, needed.bits()));
   }
 
   private static int[] unstoredBins(long[][] keys, Input input, Job job) {
@@ -92,7 +98,11 @@ final class StorageChoice {
     job.forEachInBatches(
         bins.length,
         1024,
-        f -> bins[f] = input.absentIsZero(f) ? SortedKeys.countAtMost(keys[f], 0, input.zeroKey(f)) : GHistIndexMatrix.MISSING);
+        f ->
+            bins[f] =
+                input.absentIsZero(f)
+                    ? SortedKeys.countAtMost(keys[f], 0, input.zeroKey(f))
+                    : GHistIndexMatrix.MISSING);
     return bins;
   }
 }

@@ -1,40 +1,46 @@
 package io.ghist;
 
-import io.ghist.data.Absent;
-import java.util.Arrays;
-import io.ghist.data.Column;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.ghist.format.CutsFile;
-import org.junit.jupiter.params.provider.EnumSource;
-import io.ghist.index.FeatureCuts;
-import io.ghist.support.GHistException;
-import io.ghist.index.GHistIndexMatrix;
-import io.ghist.index.HistogramCuts;
-import io.ghist.testing.Indexes;
-import java.util.stream.IntStream;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import io.ghist.index.Layout;
-import java.util.List;
-import io.ghist.testing.OnBothBackEnds;
-import io.ghist.index.PaddedBins;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import io.ghist.testing.Recorder;
-import io.ghist.testing.Samples;
-import io.ghist.data.SparseMatrix;
-import io.ghist.data.Table;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import io.ghist.testing.TestDevices;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.ghist.data.Absent;
+import io.ghist.data.Column;
+import io.ghist.data.SparseMatrix;
+import io.ghist.data.Table;
+import io.ghist.format.CutsFile;
+import io.ghist.index.FeatureCuts;
+import io.ghist.index.GHistIndexMatrix;
+import io.ghist.index.HistogramCuts;
+import io.ghist.index.Layout;
+import io.ghist.index.PaddedBins;
+import io.ghist.support.GHistException;
+import io.ghist.testing.Indexes;
+import io.ghist.testing.OnBothBackEnds;
+import io.ghist.testing.Recorder;
+import io.ghist.testing.Samples;
+import io.ghist.testing.TestDevices;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
 class SparseInputTest {
   private static final int MISSING = GHistIndexMatrix.MISSING;
 
   /** The rows (-1, 5, -), (-, -, -), (0, NaN, -), (2, -, -). */
   private static final SparseMatrix SMALL =
-      SparseMatrix.csr(3, new int[] {0, 2, 2, 4, 5}, new int[] {1, 0, 0, 1, 0}, new float[] {5, -1, 0, Float.NaN, 2});
+      SparseMatrix.csr(
+          3,
+          new int[] {0, 2, 2, 4, 5},
+          new int[] {1, 0, 0, 1, 0},
+          new float[] {5, -1, 0, Float.NaN, 2});
 
   @OnBothBackEnds
   void anAbsentEntryIsZeroAndOnlyOtherCellsAreStored(TestDevices device) {
@@ -47,7 +53,8 @@ class SparseInputTest {
       assertThat(index.unstoredBin(0)).isOne();
       // The explicit zero has no entry, and global bin 3, where feature 1 has its zero, is the NaN.
       assertThat(Indexes.bytes(index)).containsExactly(0, 4, 3, 2);
-      assertThat(index.chunks().getFirst().rowPointers().toArray(JAVA_LONG)).containsExactly(0, 2, 2, 3, 4);
+      assertThat(index.chunks().getFirst().rowPointers().toArray(JAVA_LONG))
+          .containsExactly(0, 2, 2, 3, 4);
       assertThat(index.entries()).isEqualTo(4);
       assertThat(index.indexBytes()).isEqualTo(4 + 5 * 8);
     }
@@ -55,7 +62,8 @@ class SparseInputTest {
 
   @OnBothBackEnds
   void anAbsentEntryCanBeMissing(TestDevices device) {
-    try (GHistIndexMatrix index = device.builder().absent(Absent.MISSING).layout(Layout.SPARSE).build().index(SMALL)) {
+    try (GHistIndexMatrix index =
+        device.builder().absent(Absent.MISSING).layout(Layout.SPARSE).build().index(SMALL)) {
       assertThat(index.column(0)).containsExactly(0, MISSING, 1, 2);
       assertThat(index.column(2)).containsOnly(MISSING);
       assertThat(Indexes.bytes(index)).containsExactly(0, 3, 1, 2);
@@ -65,7 +73,8 @@ class SparseInputTest {
   @ParameterizedTest
   @EnumSource
   void thePaddedCopyFillsRowsWithTheTotalBinCount(Layout layout) {
-    try (GHistIndexMatrix index = GHist.builder().absent(Absent.MISSING).layout(layout).build().index(SMALL);
+    try (GHistIndexMatrix index =
+            GHist.builder().absent(Absent.MISSING).layout(layout).build().index(SMALL);
         PaddedBins padded = index.padded()) {
       assertThat(padded.rowLength()).isEqualTo(2);
       assertThat(padded.filler()).isEqualTo(5);
@@ -97,9 +106,12 @@ class SparseInputTest {
   void oneHugeShuffledRowAmongShortOnes(TestDevices device) {
     int width = 300_000;
     int[] huge = IntStream.range(0, width).map(i -> (int) (i * 7919L % width)).toArray();
-    int[] indices = IntStream.concat(IntStream.of(9, 3), IntStream.concat(IntStream.of(huge), IntStream.of(4))).toArray();
+    int[] indices =
+        IntStream.concat(IntStream.of(9, 3), IntStream.concat(IntStream.of(huge), IntStream.of(4)))
+            .toArray();
     double[] values = IntStream.range(0, indices.length).mapToDouble(i -> i + 1).toArray();
-    SparseMatrix matrix = SparseMatrix.csr(width, new int[] {0, 2, 2, width + 2, width + 3}, indices, values);
+    SparseMatrix matrix =
+        SparseMatrix.csr(width, new int[] {0, 2, 2, width + 2, width + 3}, indices, values);
     try (GHistIndexMatrix index = device.builder().layout(Layout.SPARSE).build().index(matrix)) {
       assertThat(index.entries()).isEqualTo(width + 3);
       int[] expected = new int[width];
@@ -126,9 +138,14 @@ class SparseInputTest {
   void anIndexOutOfRangeIsNamed(TestDevices device) {
     GHist ghist = device.builder().build();
     for (int bad : new int[] {-1, 3, Integer.MAX_VALUE, Integer.MIN_VALUE}) {
-      assertThatThrownBy(() -> ghist.index(SparseMatrix.csr(3, new int[] {0, 1, 2}, new int[] {0, bad}, new float[2])))
+      assertThatThrownBy(
+              () ->
+                  ghist.index(
+                      SparseMatrix.csr(3, new int[] {0, 1, 2}, new int[] {0, bad}, new float[2])))
           .hasMessageContaining("entry 1 lies in row 1 (counting from 0), column " + bad);
-      assertThatThrownBy(() -> ghist.index(SparseMatrix.coo(3, 3, new int[] {0, bad}, new int[2], new float[2])))
+      assertThatThrownBy(
+              () ->
+                  ghist.index(SparseMatrix.coo(3, 3, new int[] {0, bad}, new int[2], new float[2])))
           .hasMessageContaining("entry 1 lies in row " + bad);
     }
   }
@@ -148,7 +165,8 @@ class SparseInputTest {
   @OnBothBackEnds
   void aColumnOfTheMatrixCanBeTheLabelOrIgnored(TestDevices device) {
     Table table = Table.of(SMALL, Column.of("query", new long[] {7, 7, 8, 8}));
-    try (GHistIndexMatrix index = device.builder().label("0").ignore("2").group("query").build().index(table)) {
+    try (GHistIndexMatrix index =
+        device.builder().label("0").ignore("2").group("query").build().index(table)) {
       assertThat(index.cuts().features()).extracting(FeatureCuts::name).containsExactly("1");
       assertThat(index.column(0)).containsExactly(1, 0, MISSING, 0);
       double[] labels = new double[4];
@@ -160,14 +178,16 @@ class SparseInputTest {
 
   @Test
   void aDenseColumnBesideAMatrixNeedsARole() {
-    assertThatThrownBy(() -> GHist.builder().build().index(Table.of(SMALL, Column.of("y", new int[4]))))
+    assertThatThrownBy(
+            () -> GHist.builder().build().index(Table.of(SMALL, Column.of("y", new int[4]))))
         .hasMessageContainingAll("'y' beside the sparse features", "--label");
   }
 
   @OnBothBackEnds
   void savedCutsApplyByNameToInputWithOtherColumns(TestDevices device) {
     double[] values = {-1, 0, 3};
-    HistogramCuts cuts = GHist.builder().build().cuts(Table.of(Column.of("9", values), Column.of("0", values)));
+    HistogramCuts cuts =
+        GHist.builder().build().cuts(Table.of(Column.of("9", values), Column.of("0", values)));
     Recorder heard = new Recorder();
     try (GHistIndexMatrix index = device.builder().listener(heard).build().index(SMALL, cuts)) {
       assertThat(index.column(0)).containsOnly(1);
@@ -180,7 +200,8 @@ class SparseInputTest {
   @OnBothBackEnds
   void savedCutsApplyToNoRows(TestDevices device) {
     GHist ghist = device.builder().layout(Layout.SPARSE).build();
-    try (GHistIndexMatrix index = ghist.index(SparseMatrix.csr(0, new int[1], new int[0], new float[0]), ghist.cuts(SMALL))) {
+    try (GHistIndexMatrix index =
+        ghist.index(SparseMatrix.csr(0, new int[1], new int[0], new float[0]), ghist.cuts(SMALL))) {
       assertThat(index.hitCounts(1)).containsExactly(0, 0);
     }
   }
@@ -200,6 +221,7 @@ class SparseInputTest {
   @Test
   void cutsOfNamedColumnsAreRefused() {
     GHist ghist = GHist.builder().build();
-    assertThatThrownBy(() -> ghist.index(SMALL, ghist.cuts(Samples.x(1, 2)))).hasMessageContaining("columns such as 'x'");
+    assertThatThrownBy(() -> ghist.index(SMALL, ghist.cuts(Samples.x(1, 2))))
+        .hasMessageContaining("columns such as 'x'");
   }
 }

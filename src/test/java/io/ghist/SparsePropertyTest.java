@@ -1,28 +1,30 @@
 package io.ghist;
 
-import org.junit.jupiter.params.provider.Arguments;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.ghist.data.Absent;
-import java.util.ArrayList;
 import io.ghist.data.Column;
 import io.ghist.data.ColumnType;
+import io.ghist.data.Table;
+import io.ghist.format.IndexFile;
 import io.ghist.index.DeviceIndex;
 import io.ghist.index.GHistIndexMatrix;
-import io.ghist.format.IndexFile;
-import io.ghist.testing.Indexes;
-import java.util.stream.IntStream;
 import io.ghist.index.Layout;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
+import io.ghist.testing.Indexes;
 import io.ghist.testing.Reference;
 import io.ghist.testing.SparseCase;
-import java.util.SplittableRandom;
-import java.util.stream.Stream;
-import io.ghist.data.Table;
-import org.junit.jupiter.api.io.TempDir;
 import io.ghist.testing.TestDevices;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
 /** Sparse input gives the reference's result for its dense table, in every form and layout. */
 class SparsePropertyTest {
   private static final int[] ROWS = {1, 2, 33, 500, 4097, 70_001};
@@ -44,7 +46,10 @@ class SparsePropertyTest {
       int rows = ROWS[random.nextInt(ROWS.length)];
       int columns = random.nextInt(1, rows > 5000 ? 12 : rows > 500 ? 40 : 400);
       data = new SparseCase(rows, columns, TYPES[seed % TYPES.length], random);
-      weights = seed % 3 == 0 ? random.longs(rows, 0, random.nextBoolean() ? 4 : 1L << 36).toArray() : null;
+      weights =
+          seed % 3 == 0
+              ? random.longs(rows, 0, random.nextBoolean() ? 4 : 1L << 36).toArray()
+              : null;
       if (weights != null) {
         weights[0]++;
       }
@@ -59,7 +64,9 @@ class SparsePropertyTest {
     }
 
     Table sparse(SparseCase.Form form) {
-      return weights == null ? Table.of(data.matrix(form)) : Table.of(data.matrix(form), Column.of("w", weights));
+      return weights == null
+          ? Table.of(data.matrix(form))
+          : Table.of(data.matrix(form), Column.of("w", weights));
     }
 
     Table dense() {
@@ -74,7 +81,8 @@ class SparsePropertyTest {
       Reference.check(index, dense(), weights, missing, maxBins);
       for (long row = 0; row < index.rows(); row += 1 + index.rows() / 50) {
         long at = row;
-        assertThat(index.row(row)).isEqualTo(IntStream.range(0, index.features()).map(f -> index.bin(at, f)).toArray());
+        assertThat(index.row(row))
+            .isEqualTo(IntStream.range(0, index.features()).map(f -> index.bin(at, f)).toArray());
       }
     }
   }
@@ -84,7 +92,9 @@ class SparsePropertyTest {
   static Stream<Arguments> seeds() {
     return Stream.of(TestDevices.values())
         .flatMap(
-            device -> IntStream.range(0, Integer.getInteger("ghist.seeds", 48)).mapToObj(seed -> Arguments.of(device, seed)));
+            device ->
+                IntStream.range(0, Integer.getInteger("ghist.seeds", 48))
+                    .mapToObj(seed -> Arguments.of(device, seed)));
   }
 
   @ParameterizedTest
@@ -112,10 +122,13 @@ class SparsePropertyTest {
     Case input = new Case(seed);
     List<Object> denseLayouts = new ArrayList<>();
     for (Table table : List.of(input.dense(), input.sparse(SparseCase.Form.SHUFFLED_ROWS))) {
-      try (GHistIndexMatrix dense = input.builder(device).layout(Layout.DENSE).build().index(table);
-          GHistIndexMatrix sparse = input.builder(device).layout(Layout.SPARSE).build().index(table);
+      try (GHistIndexMatrix dense =
+              input.builder(device).layout(Layout.DENSE).build().index(table);
+          GHistIndexMatrix sparse =
+              input.builder(device).layout(Layout.SPARSE).build().index(table);
           GHistIndexMatrix auto = input.builder(device).build().index(table)) {
-        assertThat(List.of(dense.layout(), sparse.layout())).containsExactly(Layout.DENSE, Layout.SPARSE);
+        assertThat(List.of(dense.layout(), sparse.layout()))
+            .containsExactly(Layout.DENSE, Layout.SPARSE);
         input.check(sparse);
         denseLayouts.add(Indexes.contents(dense));
         assertThat(Indexes.contents(auto))
@@ -140,7 +153,8 @@ class SparsePropertyTest {
   }
 
   private static void checkOnDevice(GHist.Builder builder, Table table, GHistIndexMatrix expected) {
-    try (DeviceIndex found = builder.layout(expected.layout()).build().indexOnDevice(table, expected.cuts())) {
+    try (DeviceIndex found =
+        builder.layout(expected.layout()).build().indexOnDevice(table, expected.cuts())) {
       assertThat(Indexes.sameBins(expected, found)).isTrue();
     }
   }

@@ -1,31 +1,26 @@
 package io.ghist.bench;
 
-import java.util.function.Function;
-import io.ghist.index.GHistIndexMatrix;
-import io.ghist.data.SparseMatrix;
-import java.io.UncheckedIOException;
 import io.ghist.GHist;
 import io.ghist.compute.opencl.OpenClDevice;
 import io.ghist.compute.opencl.OpenClDevices;
+import io.ghist.data.SparseMatrix;
 import io.ghist.data.Table;
-import io.ghist.format.ArrowFiles;
 import io.ghist.format.ArrowVectors;
 import io.ghist.format.OpenTable;
+import io.ghist.format.TableFiles;
+import io.ghist.index.GHistIndexMatrix;
 import io.ghist.support.GHistException;
-import java.io.IOException;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
-import org.apache.arrow.vector.ipc.ArrowFileWriter;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -39,8 +34,14 @@ import picocli.CommandLine.Parameters;
 public final class Benchmark implements Callable<Integer> {
   @Parameters(
       paramLabel = "INPUT",
-      description = {"A file, or a workload: small, tall, wide, ties, holes, sparse, shuffled, broad or broad10.", "Default: all workloads."})
-  List<String> inputs = Stream.concat(Stream.of(Workload.values()), Stream.of(SparseWorkload.values())).map(Object::toString).toList();
+      description = {
+        "A file, or a workload: small, tall, wide, ties, holes, sparse, shuffled, broad or broad10.",
+        "Default: all workloads."
+      })
+  List<String> inputs =
+      Stream.concat(Stream.of(Workload.values()), Stream.of(SparseWorkload.values()))
+          .map(Object::toString)
+          .toList();
 
   @Option(names = "--divide", paramLabel = "N", description = "Generate one in N of the rows.")
   int divisor = 1;
@@ -60,7 +61,7 @@ public final class Benchmark implements Callable<Integer> {
     CommandLine command = new CommandLine(new Benchmark());
     command.setExecutionExceptionHandler(
         (failure, _, _) -> {
-          if (!(failure instanceof GHistException  || failure instanceof UncheckedIOException)) {
+          if (!(failure instanceof GHistException || failure instanceof UncheckedIOException)) {
             throw failure;
           }
           System.err.println(failure.getMessage());
@@ -76,7 +77,12 @@ public final class Benchmark implements Callable<Integer> {
     System.out.printf(
         "%d cores, %s, %d bins%n%n", cores, gpu == null ? "no GPU" : gpu.name(), maxBins);
     for (String input : inputs) {
-      named(Workload.values(), input).ifPresentOrElse(this::run, () -> named(SparseWorkload.values(), input).ifPresentOrElse(this::run, () -> run(Path.of(input))));
+      named(Workload.values(), input)
+          .ifPresentOrElse(
+              this::run,
+              () ->
+                  named(SparseWorkload.values(), input)
+                      .ifPresentOrElse(this::run, () -> run(Path.of(input))));
     }
     return 0;
   }
@@ -99,7 +105,7 @@ public final class Benchmark implements Callable<Integer> {
 
   /** Takes the file's sparse features, or else its columns of numbers. */
   private void run(Path file) {
-    try (OpenTable open = ArrowFiles.open(file)) {
+    try (OpenTable open = TableFiles.open(file)) {
       SparseMatrix matrix = Comparison.matrix(open.table());
       Table table = matrix != null ? Table.of(matrix) : Table.of(open.table().columns());
       compare(file.toString(), table, ghist -> ghist.index(table));

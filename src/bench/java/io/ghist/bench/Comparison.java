@@ -1,27 +1,24 @@
 package io.ghist.bench;
 
-import io.ghist.testing.Indexes;
-import io.ghist.data.SparseMatrix;
-import io.ghist.testing.SparseReference;
 import io.ghist.Device;
 import io.ghist.GHist;
 import io.ghist.compute.opencl.DeviceTable;
 import io.ghist.compute.opencl.OpenClDevice;
+import io.ghist.data.SparseMatrix;
 import io.ghist.data.Table;
 import io.ghist.index.BinnedIndex;
 import io.ghist.index.DeviceIndex;
 import io.ghist.index.GHistIndexMatrix;
 import io.ghist.support.Phase;
+import io.ghist.testing.Indexes;
 import io.ghist.testing.Reference;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
+import io.ghist.testing.SparseReference;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -53,7 +50,7 @@ final class Comparison {
         runOn(gpu, expected);
       }
 
-      if (Boolean.getBoolean("t.nocheck")) {} else if (matrix(table) != null) {
+      if (matrix(table) != null) {
         SparseReference.check(expected, matrix(table), maxBins);
       } else {
         Reference.check(expected, table, null, Double.NaN, maxBins);
@@ -86,13 +83,18 @@ final class Comparison {
         Stopwatch.time(builder, build::apply),
         matrix(table) != null ? Peers.CPU : List.of(Peers.GPU_FROM_HOST));
     try (GHistIndexMatrix found = build.apply(builder.build())) {
-      check(expected, found, IntStream.range(0, expected.chunks().size()).allMatch(i -> same(expected.chunks().get(i), found.chunks().get(i))));
+      check(
+          expected,
+          found,
+          IntStream.range(0, expected.chunks().size())
+              .allMatch(i -> same(expected.chunks().get(i), found.chunks().get(i))));
     }
     if (matrix(table) != null) {
       return;
     }
     try (DeviceTable resident = gpu.upload(table)) {
-      Stopwatch.Timing timing = Stopwatch.time(builder, ghist -> ghist.indexOnDevice(resident.table()));
+      Stopwatch.Timing timing =
+          Stopwatch.time(builder, ghist -> ghist.indexOnDevice(resident.table()));
       report("ghist gpu, resident", timing, List.of(Peers.GPU_RESIDENT));
       try (DeviceIndex found = builder.build().indexOnDevice(resident.table())) {
         check(expected, found, Indexes.sameBins(expected, found));
@@ -101,13 +103,16 @@ final class Comparison {
   }
 
   private static boolean same(GHistIndexMatrix.Chunk a, GHistIndexMatrix.Chunk b) {
-    return a.bins().mismatch(b.bins()) < 0 && (a.rowPointers() == null || a.rowPointers().mismatch(b.rowPointers()) < 0);
+    return a.bins().mismatch(b.bins()) < 0
+        && (a.rowPointers() == null || a.rowPointers().mismatch(b.rowPointers()) < 0);
   }
 
   private static void check(GHistIndexMatrix expected, BinnedIndex found, boolean sameBins) {
     boolean equal =
-        sameBins && expected.cuts().equals(found.cuts())
-            && IntStream.range(0, expected.features()).allMatch(f -> Arrays.equals(expected.hitCounts(f), found.hitCounts(f)));
+        sameBins
+            && expected.cuts().equals(found.cuts())
+            && IntStream.range(0, expected.features())
+                .allMatch(f -> Arrays.equals(expected.hitCounts(f), found.hitCounts(f)));
     if (!equal) {
       throw new AssertionError("the GPU's index is not the CPU's");
     }

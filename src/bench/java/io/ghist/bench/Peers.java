@@ -1,24 +1,24 @@
 package io.ghist.bench;
 
-import java.lang.foreign.Arena;
-import java.util.Comparator;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import io.ghist.data.HostColumn;
-import java.lang.foreign.MemorySegment;
 import io.ghist.data.SparseMatrix;
-import java.nio.file.StandardOpenOption;
-import java.util.stream.Stream;
 import io.ghist.data.Table;
-import java.io.UncheckedIOException;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /** Times the other libraries on the same data, in the Python that {@code GHIST_PYTHON} names. */
 final class Peers {
@@ -65,7 +65,9 @@ final class Peers {
   }
 
   private static void writeEntries(SparseMatrix matrix, Path folder) throws IOException {
-    write(folder.resolve("shape.int64"), MemorySegment.ofArray(new long[] {matrix.rows(), matrix.columns()}));
+    write(
+        folder.resolve("shape.int64"),
+        MemorySegment.ofArray(new long[] {matrix.rows(), matrix.columns()}));
     write(folder.resolve("indices.int32"), matrix.indices());
     write(folder.resolve("values." + matrix.type()), matrix.values());
     switch (matrix.rowsOfEntries()) {
@@ -76,7 +78,12 @@ final class Peers {
 
   private static void write(Path path, MemorySegment bytes) throws IOException {
     try (Arena arena = Arena.ofConfined();
-        FileChannel file = FileChannel.open(path, StandardOpenOption.CREATE_NEW, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
+        FileChannel file =
+            FileChannel.open(
+                path,
+                StandardOpenOption.CREATE_NEW,
+                StandardOpenOption.READ,
+                StandardOpenOption.WRITE)) {
       file.map(FileChannel.MapMode.READ_WRITE, 0, bytes.byteSize(), arena).copyFrom(bytes);
     }
   }

@@ -1,10 +1,11 @@
 package io.ghist.bench;
 
-import java.util.stream.IntStream;
-import java.util.Locale;
-import java.util.stream.LongStream;
 import io.ghist.data.SparseMatrix;
+import java.util.Locale;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
 /** The generated matrices of float32, which docs/performance.md describes. */
 enum SparseWorkload {
   SPARSE(1_000_000, 50_000, 100),

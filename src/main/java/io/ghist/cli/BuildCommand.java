@@ -1,22 +1,21 @@
 package io.ghist.cli;
 
-import io.ghist.data.Absent;
-import io.ghist.index.Layout;
-import java.util.Locale;
 import io.ghist.Device;
 import io.ghist.GHist;
+import io.ghist.data.Absent;
 import io.ghist.data.MissingValue;
 import io.ghist.data.Table;
-import io.ghist.format.ArrowFiles;
 import io.ghist.format.CutsFile;
 import io.ghist.format.IndexFile;
 import io.ghist.format.OpenTable;
 import io.ghist.index.GHistIndexMatrix;
 import io.ghist.index.HistogramCuts;
+import io.ghist.index.Layout;
 import io.ghist.support.Sizes;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -36,13 +35,18 @@ final class BuildCommand implements Command {
       Command.option("label", "COL", "The column to carry as the label.");
   private static final Option WEIGHT =
       Command.option("weight", "COL", "The column of row weights.");
-  private static final Option GROUP = Command.option("group", "COL", "The column of query groups to carry.");
- private static final Option IGNORE = Command.option("ignore", "A,B", "Columns to leave out.");
+  private static final Option GROUP =
+      Command.option("group", "COL", "The column of query groups to carry.");
+  private static final Option IGNORE = Command.option("ignore", "A,B", "Columns to leave out.");
   private static final Option MISSING =
       Command.option("missing", "VALUE", "A number that is missing, like null and NaN.");
-  private static final Option ABSENT = Command.option("absent", "zero|missing", "What a cell without a sparse entry is. Default: zero.");
- private static final Option LAYOUT = Command.option("layout", "auto|dense|sparse", "How bins are stored. Default: auto, the smaller.");
- private static final Option CUTS =
+  private static final Option ABSENT =
+      Command.option(
+          "absent", "zero|missing", "What a cell without a sparse entry is. Default: zero.");
+  private static final Option LAYOUT =
+      Command.option(
+          "layout", "auto|dense|sparse", "How bins are stored. Default: auto, the smaller.");
+  private static final Option CUTS =
       Command.option("cuts", "INDEX_OR_JSON", "Apply these cuts, by column name.");
   private static final Option BITS =
       Command.option("bits", "8|16|32", "The width of a bin. Default: the narrowest.");
@@ -57,7 +61,9 @@ final class BuildCommand implements Command {
         "build",
         "INPUT...",
         "Finds exact cuts, bins every entry and saves the index.",
-        List.of(OUTPUT, MAX_BINS, LABEL, WEIGHT, GROUP, IGNORE, MISSING, ABSENT, CUTS, LAYOUT, BITS, DEVICE, THREADS),
+        List.of(
+            OUTPUT, MAX_BINS, LABEL, WEIGHT, GROUP, IGNORE, MISSING, ABSENT, CUTS, LAYOUT, BITS,
+            DEVICE, THREADS),
         List.of(
             "The inputs are Arrow IPC, LIBSVM or Matrix Market files; - is standard input.",
             "",
@@ -81,15 +87,16 @@ final class BuildCommand implements Command {
     Outputs.check(target, Stream.concat(files.stream(), Stream.ofNullable(cuts)).toList());
     HistogramCuts saved = cuts == null ? null : CutsFile.read(cuts);
     try (progress;
-        OpenTable input = ArrowFiles.open(files);
-        GHistIndexMatrix index = index(builder, ignored(arguments, input.table()), input.table(), saved)) {
+        OpenTable input = builder.build().open(files);
+        GHistIndexMatrix index =
+            index(builder, ignored(arguments, input.table()), input.table(), saved)) {
       long built = System.nanoTime();
       IndexFile.write(index, target);
       double[] seconds = {(built - start) / 1e9, (System.nanoTime() - built) / 1e9};
       progress.close();
       warnIfAbsent(progress, "label", arguments.text(LABEL), index.label().isPresent());
       warnIfAbsent(progress, "weight", arguments.text(WEIGHT), index.weight().isPresent());
- warnIfAbsent(progress, "group", arguments.text(GROUP), index.group().isPresent());
+      warnIfAbsent(progress, "group", arguments.text(GROUP), index.group().isPresent());
       List<List<String>> lines = Terminal.overview(index);
       lines.add(List.of("size", size(index, input.table(), ignored(arguments, input.table()))));
       lines.add(List.of("device", progress.device()));
@@ -136,7 +143,9 @@ final class BuildCommand implements Command {
       case "auto" -> Optional.empty();
       case "dense" -> Optional.of(Layout.DENSE);
       case "sparse" -> Optional.of(Layout.SPARSE);
-      default -> throw new IllegalArgumentException("the layout must be auto, dense or sparse, not '" + text + "'");
+      default ->
+          throw new IllegalArgumentException(
+              "the layout must be auto, dense or sparse, not '" + text + "'");
     };
   }
 
@@ -167,9 +176,14 @@ final class BuildCommand implements Command {
     long inputBytes =
         table.columns().stream()
             .filter(column -> index.cuts().indexOf(column.name()) >= 0)
-            .mapToLong(column -> column.rows() * column.type().bytes()).sum();
+            .mapToLong(column -> column.rows() * column.type().bytes())
+            .sum();
     if (inputBytes == 0 && !table.sparse().isEmpty()) {
-      inputBytes = table.sparse().stream().filter(block -> !ignored.contains(block.name())).mapToLong(block -> block.matrix().get().byteSize()).sum();
+      inputBytes =
+          table.sparse().stream()
+              .filter(block -> !ignored.contains(block.name()))
+              .mapToLong(block -> block.matrix().get().byteSize())
+              .sum();
     }
     return Terminal.format(
         "%s, %.0f%% of the features' %s",

@@ -1,8 +1,8 @@
 package io.ghist.cli;
 
 import io.ghist.data.Absent;
-import io.ghist.index.Layout;
 import io.ghist.index.BinnedIndex;
+import io.ghist.index.Layout;
 import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,7 +38,7 @@ final class Terminal {
   /** Returns the labelled lines that describe an index, for {@link #print}. */
   static List<List<String>> overview(BinnedIndex index) {
     List<List<String>> lines = new ArrayList<>();
-    
+
     lines.add(
         List.of(
             "shape",
@@ -48,7 +48,10 @@ final class Terminal {
                 count(index.features(), "feature"),
                 count(index.cuts().totalBins(), "bin"),
                 count(index.missingCells(), "missing cell"))));
-    index.contents().carried().forEach((role, column) -> lines.add(List.of(role.toString(), column.name())));
+    index
+        .contents()
+        .carried()
+        .forEach((role, column) -> lines.add(List.of(role.toString(), column.name())));
     index.cuts().missing().ifPresent(value -> lines.add(List.of("missing", value.toString())));
     if (index.layout() == Layout.SPARSE || index.cuts().absent() != Absent.ZERO) {
       lines.add(List.of("absent", index.cuts().absent().toString()));

@@ -1,8 +1,10 @@
 package io.ghist.compute;
 
+import static java.util.Objects.requireNonNull;
+
 import io.ghist.index.SparseCodes;
 import io.ghist.index.Storage;
-import static java.util.Objects.requireNonNull;
+
 /**
  * How to bin an input, in the layout of its own form. An entry's bin is the number of its feature's
  * cuts that are at most its key. A missing entry has no bin, and no hit.

@@ -4,6 +4,7 @@ import io.ghist.data.ColumnType;
 import io.ghist.data.HostColumn;
 import io.ghist.data.KeyRange;
 import org.jspecify.annotations.Nullable;
+
 /** The features that a back end works on, in either form. */
 public sealed interface Input permits Features, SparseFeatures {
   long rows();

@@ -1,6 +1,7 @@
 package io.ghist.compute;
 
 import java.util.Arrays;
+
 /**
  * Sorts keys, with their weights if there are any. Two radix passes order them by the top bits of
  * the range that they span, about twice as many bits as it takes to count them. That leaves an
@@ -41,7 +42,9 @@ public final class KeySort {
     }
     int rangeBits = Long.SIZE - Long.numberOfLeadingZeros(max - min);
     int countBits = Integer.SIZE - Integer.numberOfLeadingZeros(to - from);
-    int digitBits = Math.min(Math.min(countBits / 2 + 4, countBits), Math.min(MAX_DIGIT_BITS, (rangeBits + 1) / 2));
+    int digitBits =
+        Math.min(
+            Math.min(countBits / 2 + 4, countBits), Math.min(MAX_DIGIT_BITS, (rangeBits + 1) / 2));
     int shift = Math.max(0, rangeBits - 2 * digitBits);
     sortByTopBits(from, to, min, shift, digitBits);
     if (shift > 0) {
@@ -79,10 +82,13 @@ public final class KeySort {
       highAt += highCount;
     }
     new Digit(min, shift, digits - 1, low).deal(keys, weights, from, to, spareKeys, spareWeights);
-    new Digit(min, shift + digitBits, digits - 1, high).deal(spareKeys, spareWeights, 0, length, keys, weights);
+    new Digit(min, shift + digitBits, digits - 1, high)
+        .deal(spareKeys, spareWeights, 0, length, keys, weights);
   }
 
-  /** Some bits of a key's distance from the least, and where the keys go for each of their values. */
+  /**
+   * Some bits of a key's distance from the least, and where the keys go for each of their values.
+   */
   private record Digit(long min, int shift, int mask, int[] starts) {
     void deal(long[] keys, long[] weights, int from, int to, long[] toKeys, long[] toWeights) {
       boolean weighted = weights.length > 0;

@@ -1,8 +1,9 @@
 package io.ghist.compute;
 
+import io.ghist.index.RawBins;
 import java.lang.foreign.Arena;
 import java.util.List;
-import io.ghist.index.RawBins;
+
 /** A back end's hold on one input. Only these calls depend on the input's form and place. */
 public interface Session extends AutoCloseable {
   /** Returns the sizes at which this back end answers fastest for this input. */
@@ -18,8 +19,9 @@ public interface Session extends AutoCloseable {
   void sort(int[] features, SortedColumn.Reader reader);
 
   /**
- * Bins every entry, into memory that lives until {@code arena} closes. For sparse input no other call but {@link #entries} may follow.
- */
+   * Bins every entry, into memory that lives until {@code arena} closes. For sparse input no other
+   * call but {@link #entries} may follow.
+   */
   Binned<RawBins> bin(Binning binning, Arena arena);
 
   @Override

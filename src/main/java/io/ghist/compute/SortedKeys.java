@@ -1,6 +1,7 @@
 package io.ghist.compute;
 
 import java.util.Arrays;
+
 /** Searches among keys in non-decreasing order. */
 public final class SortedKeys {
   private SortedKeys() {}
@@ -35,7 +36,9 @@ public final class SortedKeys {
       int b = -1;
       int c = -1;
       int d = -1;
-      for (int left = sorted.length + 1, half = left >> 1; half > 0; left -= half, half = left >> 1) {
+      for (int left = sorted.length + 1, half = left >> 1;
+          half > 0;
+          left -= half, half = left >> 1) {
         a += half & (int) ((sorted[a + half] - keyA) >> 63);
         b += half & (int) ((sorted[b + half] - keyB) >> 63);
         c += half & (int) ((sorted[c + half] - keyC) >> 63);
@@ -48,7 +51,8 @@ public final class SortedKeys {
     }
   }
 
-  /** Returns how many of the keys are at most {@code key}, given that the first {@code known} are.
+  /**
+   * Returns how many of the keys are at most {@code key}, given that the first {@code known} are.
    * It gallops, because the answer is nearly always close.
    */
   public static int countAtMost(long[] keys, int known, long key) {

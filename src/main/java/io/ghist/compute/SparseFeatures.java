@@ -2,13 +2,14 @@ package io.ghist.compute;
 
 import io.ghist.data.Absent;
 import io.ghist.data.ColumnType;
-import io.ghist.support.GHistException;
 import io.ghist.data.HostColumn;
-import java.util.function.IntFunction;
 import io.ghist.data.KeyRange;
-import org.jspecify.annotations.Nullable;
 import io.ghist.data.SparseEntries;
 import io.ghist.data.SparseMatrix;
+import io.ghist.support.GHistException;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The sparse input of a back end. Column f of the matrix is feature f. Columns past the features
  * are left out, and features past the columns have no entries.

@@ -1,6 +1,11 @@
 package io.ghist.data;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.ghist.support.Job;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A named run of numbers, in host memory or on a device. */
 public sealed interface Column permits HostColumn, DeviceColumn {
@@ -12,6 +17,29 @@ public sealed interface Column permits HostColumn, DeviceColumn {
 
   /** Returns the number of values, nulls included. */
   long rows();
+
+  /** Returns what the numbers stand for. */
+  default Meaning meaning() {
+    return Unit.NONE;
+  }
+
+  /** Encodes texts as a categorical column. Null is missing. */
+  static HostColumn of(String name, @Nullable String[] values) {
+    TextPart part = new TextPart(values.length);
+    for (String value : values) {
+      byte[] text = value == null ? null : value.getBytes(UTF_8);
+      part.add(text == null ? TextPart.NULL : part.intern(text, 0, text.length));
+    }
+    return TextPart.join(name, List.of(part), false, Job.quiet())
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException(
+                    "column '"
+                        + name
+                        + "' has more than "
+                        + Categories.MAX_DISTINCT
+                        + " distinct texts"));
+  }
 
   /** Wraps an array without copying it. NaN is missing. */
   static HostColumn of(String name, float[] values) {

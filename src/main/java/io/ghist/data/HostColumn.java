@@ -38,9 +38,15 @@ public final class HostColumn implements Column {
   private final Chunk[] chunks;
   private final long[] starts;
   private final boolean nullable;
+  private final Meaning meaning;
 
   /** Wraps the chunks without copying them. */
   public HostColumn(String name, ColumnType type, List<Chunk> chunks) {
+    this(name, type, Unit.NONE, chunks);
+  }
+
+  private HostColumn(String name, ColumnType type, Meaning meaning, List<Chunk> chunks) {
+    this.meaning = meaning;
     this.name = Objects.requireNonNull(name);
     this.type = type;
     this.chunks = chunks.stream().filter(chunk -> chunk.rows != 0).toArray(Chunk[]::new);
@@ -81,6 +87,24 @@ public final class HostColumn implements Column {
     return starts[chunks.length];
   }
 
+  @Override
+  public Meaning meaning() {
+    return meaning;
+  }
+
+  /** Returns the same integers as booleans, times or the numbers of texts. */
+  public HostColumn meaning(Meaning other) {
+    if (other != Unit.NONE && type.valueType() != ValueType.INT64) {
+      throw new IllegalArgumentException(
+          "column '"
+              + name
+              + "' is "
+              + type
+              + ", but units and categories need integers that fit int64");
+    }
+    return new HostColumn(name, type, other, chunks());
+  }
+
   /** Returns the memory behind the column. */
   public List<Chunk> chunks() {
     return List.of(chunks);
@@ -101,13 +125,35 @@ public final class HostColumn implements Column {
     for (Chunk chunk : chunks) {
       kept.add(hasNull(chunk) ? chunk : new Chunk(chunk.rows, chunk.values, null));
     }
-    return new HostColumn(name, type, kept);
+    return new HostColumn(name, type, meaning, kept);
   }
 
   /** Returns one value as the nearest double, or NaN for a null. */
   public double getDouble(long row) {
     int at = chunkOf(Objects.checkIndex(row, rows()));
     return getDouble(chunks[at], row - starts[at]);
+  }
+
+  /** Returns one value as text: a number, a boolean, a time in ISO 8601 or a category; or null. */
+  public @Nullable String getText(long row) {
+    int at = chunkOf(Objects.checkIndex(row, rows()));
+    Chunk chunk = chunks[at];
+    double value = getDouble(chunk, row - starts[at]);
+    if (Double.isNaN(value)) {
+      return null;
+    }
+    if (type.valueType().isFloat()) {
+      return type == ColumnType.FLOAT64 ? Double.toString(value) : Float.toString((float) value);
+    }
+    long whole =
+        type.bytes() == Long.BYTES
+            ? chunk.values.getAtIndex(JAVA_LONG_UNALIGNED, row - starts[at])
+            : (long) value;
+    return switch (meaning) {
+      case Categories categories -> categories.texts().get(Math.toIntExact(whole));
+      case Unit unit ->
+          type == ColumnType.UINT64 ? Long.toUnsignedString(whole) : unit.format(whole);
+    };
   }
 
   /** Reads {@code count} values from {@code row} on, as {@link #getDouble} does. */
@@ -182,7 +228,8 @@ public final class HostColumn implements Column {
       }
     }
     MemorySegment bitmap = validity == null ? null : validity.asReadOnly();
-    return new HostColumn(name, type, List.of(new Chunk(count, values.asReadOnly(), bitmap)));
+    return new HostColumn(
+        name, type, meaning, List.of(new Chunk(count, values.asReadOnly(), bitmap)));
   }
 
   /** Takes the rows {@code from} to {@code from + length} of a chunk, after {@code done} others. */

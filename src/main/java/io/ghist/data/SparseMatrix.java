@@ -212,7 +212,11 @@ public final class SparseMatrix {
 
   /** Returns the size of the three arrays. */
   public long byteSize() {
-    MemorySegment ofRows = switch (rows) { case Pointers each -> each.pointers; case Indices each -> each.indices; };
+    MemorySegment ofRows =
+        switch (rows) {
+          case Pointers each -> each.pointers;
+          case Indices each -> each.indices;
+        };
     return ofRows.byteSize() + indices.byteSize() + values.byteSize();
   }
 

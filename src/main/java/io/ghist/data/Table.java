@@ -17,9 +17,18 @@ import org.jspecify.annotations.Nullable;
  * is a view, so its memory must stay as it is while a build reads it.
  */
 public final class Table {
-  /** A column that ghist cannot read, which is an error unless it is left out. */
+  /**
+   * A column that ghist cannot read, which is an error unless it is left out.
+   *
+   * @param problem the whole message, where the type is not what is wrong
+   */
   @Internal
-  public record Unreadable(String name, String type) {}
+  public record Unreadable(String name, String type, @Nullable String problem) {
+    /** A column of a type that cannot be a feature. */
+    public Unreadable(String name, String type) {
+      this(name, type, null);
+    }
+  }
 
   /**
    * Sparse features. They are read only if they are used, and then they are the only features.
@@ -29,10 +38,18 @@ public final class Table {
   @Internal
   public record Sparse(String name, long rows, Supplier<SparseMatrix> matrix) {}
 
-  /** The columns that a file's format marks as its label and its query group. */
+  /**
+   * The columns that a file's format marks as no features.
+   *
+   * @param rowNames columns that only name the rows, such as the index of a pandas frame
+   */
   @Internal
-  public record Marks(@Nullable String label, @Nullable String group) {
+  public record Marks(@Nullable String label, @Nullable String group, List<String> rowNames) {
     public static final Marks NONE = new Marks(null, null);
+
+    public Marks(@Nullable String label, @Nullable String group) {
+      this(label, group, List.of());
+    }
   }
 
   /** Few enough rows that they stay in the cache while each column takes its element. */

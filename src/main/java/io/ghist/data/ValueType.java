@@ -77,7 +77,12 @@ public enum ValueType {
 
   /** Returns the column type that holds every value of this type. */
   public ColumnType widest() {
-    return switch (this) { case FLOAT32 -> ColumnType.FLOAT32; case FLOAT64 -> ColumnType.FLOAT64; case INT64 -> ColumnType.INT64; case UINT64 -> ColumnType.UINT64; };
+    return switch (this) {
+      case FLOAT32 -> ColumnType.FLOAT32;
+      case FLOAT64 -> ColumnType.FLOAT64;
+      case INT64 -> ColumnType.INT64;
+      case UINT64 -> ColumnType.UINT64;
+    };
   }
 
   /** Returns the name that files and messages use, such as "float32". */

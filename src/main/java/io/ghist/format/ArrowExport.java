@@ -1,7 +1,5 @@
 package io.ghist.format;
 
-import java.util.HashSet;
-import java.util.Set;
 import io.ghist.data.ColumnType;
 import io.ghist.data.HostColumn;
 import io.ghist.index.GHistIndexMatrix;
@@ -12,7 +10,9 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Writes an index as an ordinary Arrow table. */
 public final class ArrowExport {
@@ -23,7 +23,8 @@ public final class ArrowExport {
 
   /**
    * Writes one unsigned column of local bins per feature, under its name and null where missing,
-   * then the label, the weight and the group. If that fails, a file already at the path stays whole.
+   * then the label, the weight and the group. If that fails, a file already at the path stays
+   * whole.
    */
   public static void write(GHistIndexMatrix index, Path path) {
     AtomicFile.write(path, channel -> write(index, new Sink(channel)));
@@ -31,7 +32,10 @@ public final class ArrowExport {
 
   private static void write(GHistIndexMatrix index, Sink out) throws IOException {
     Set<String> names = new HashSet<>();
-    List<HostColumn> carried = index.contents().carried().values().stream().filter(column -> names.add(column.name())).toList();
+    List<HostColumn> carried =
+        index.contents().carried().values().stream()
+            .filter(column -> names.add(column.name()))
+            .toList();
     ColumnType type = IpcTypes.integer(index.bits(), false);
     List<IpcWriter.Spec> specs = new ArrayList<>();
     index

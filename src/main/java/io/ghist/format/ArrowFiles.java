@@ -7,25 +7,14 @@ import io.ghist.support.GHistException;
 import io.ghist.support.Job;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.arrow.flatbuf.Field;
 import org.apache.arrow.flatbuf.Schema;
 
 /** Reads Arrow IPC files and streams as one table, by mapping them. */
-public final class ArrowFiles {
+final class ArrowFiles {
   private ArrowFiles() {}
-
-  /** As {@link TableFiles#open(Path)}. */
-  public static OpenTable open(Path file) {
-    return TableFiles.open(file);
-  }
-
-  /** As {@link TableFiles#open(List)}. */
-  public static OpenTable open(List<Path> files) {
-    return TableFiles.open(files);
-  }
 
   static Table read(List<InputFile> files, String source, Arena arena, Job job) {
     InputFile first = files.getFirst();

@@ -1,10 +1,10 @@
 package io.ghist.format;
 
-import io.ghist.data.Absent;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import io.ghist.data.Absent;
 import io.ghist.data.MissingValue;
 import io.ghist.data.ValueType;
 import io.ghist.index.FeatureCuts;
@@ -48,7 +48,7 @@ final class CutsParser {
         json.nextToken() == JsonToken.START_OBJECT, "cuts are a JSON object, as ghist cuts writes");
     List<FeatureCuts> features = new ArrayList<>();
     Number missing = null;
- Absent absent = Absent.ZERO;
+    Absent absent = Absent.ZERO;
     while (json.nextToken() == JsonToken.FIELD_NAME) {
       JsonToken value = json.nextToken();
       switch (json.currentName()) {
@@ -60,7 +60,7 @@ final class CutsParser {
         case "missing" ->
             missing = value == JsonToken.VALUE_NULL ? null : MissingValue.parse(json.getText());
         case "absent" -> absent = Absent.parse(scalar());
- case "features" -> {
+        case "features" -> {
           require(
               value == JsonToken.START_ARRAY,
               "\"features\" must be an array, as ghist cuts writes");

@@ -1,31 +1,30 @@
 package io.ghist.format;
 
-import io.ghist.index.Carried;
-import java.util.EnumMap;
-import io.ghist.index.HitCounts;
-import io.ghist.index.Layout;
-import io.ghist.support.NativeMemory;
 import io.ghist.data.ColumnType;
 import io.ghist.data.HostColumn;
 import io.ghist.index.BinnedIndex;
+import io.ghist.index.Carried;
 import io.ghist.index.GHistIndexMatrix;
+import io.ghist.index.HitCounts;
+import io.ghist.index.Layout;
 import io.ghist.support.GHistException;
 import io.ghist.support.Job;
+import io.ghist.support.NativeMemory;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Saves and opens an index. The file is an Arrow IPC file with the columns {@code bins}, {@code
- * label}, {@code weight} and {@code group}, which docs/format.md describes. Equal indexes give equal bytes.
+ * label}, {@code weight} and {@code group}, which docs/format.md describes. Equal indexes give
+ * equal bytes.
  */
 public final class IndexFile {
   /** The bins' list and its elements take this many nodes. */
@@ -40,7 +39,8 @@ public final class IndexFile {
 
   /** Maps a saved index, after checking every byte against the file's checksums. */
   public static GHistIndexMatrix read(Path path) {
- return NativeMemory.inNewArena(arena -> read(MappedFile.map(path, arena), path, arena)); }
+    return NativeMemory.inNewArena(arena -> read(MappedFile.map(path, arena), path, arena));
+  }
 
   /** Checks what {@link #read} does, and that the bins are in range and match the hit counts. */
   public static void verify(Path path) {
@@ -65,14 +65,22 @@ public final class IndexFile {
       long row = 0;
       for (IpcReader.Batch batch : arrow.batches()) {
         long rows = batch.header().length();
-        chunks.add(new GHistIndexMatrix.Chunk(row, rows, batch.buffer(binBuffers - 1), sparse ? batch.buffer(1) : null));
+        chunks.add(
+            new GHistIndexMatrix.Chunk(
+                row, rows, batch.buffer(binBuffers - 1), sparse ? batch.buffer(1) : null));
         row += rows;
       }
       Map<Carried, HostColumn> carried = new EnumMap<>(Carried.class);
-      summary.carried().forEach((role, name) -> carried.put(role, carried(arrow, name, carried.size(), binBuffers)));
+      summary
+          .carried()
+          .forEach(
+              (role, name) -> carried.put(role, carried(arrow, name, carried.size(), binBuffers)));
       HitCounts hits = HitCounts.of(summary.hitCounts(), summary.rows(), Job.quiet());
       return new GHistIndexMatrix(
-          new BinnedIndex.Contents(summary.cuts(), summary.rows(), summary.storage(), hits, carried), chunks, arena);
+          new BinnedIndex.Contents(
+              summary.cuts(), summary.rows(), summary.storage(), hits, carried),
+          chunks,
+          arena);
     } catch (GHistException | CancellationException e) {
       throw e;
     } catch (RuntimeException e) {
@@ -86,7 +94,8 @@ public final class IndexFile {
     int listSize = index.layout() == Layout.SPARSE ? IpcWriter.Spec.VARIABLE : index.features();
     specs.add(new IpcWriter.Spec("bins", IpcTypes.integer(index.bits(), false), listSize));
     Map<Carried, HostColumn> carried = index.contents().carried();
-    carried.forEach((role, column) -> specs.add(new IpcWriter.Spec(role.toString(), column.type(), 0)));
+    carried.forEach(
+        (role, column) -> specs.add(new IpcWriter.Spec(role.toString(), column.type(), 0)));
     IpcWriter arrow =
         new IpcWriter(
             out,
@@ -97,8 +106,11 @@ public final class IndexFile {
     for (GHistIndexMatrix.Chunk chunk : index.chunks()) {
       try (Arena copies = Arena.ofConfined()) {
         List<HostColumn.Chunk> columns = new ArrayList<>();
-        columns.add(new HostColumn.Chunk(chunk.bins().byteSize() / (index.bits() / Byte.SIZE), chunk.bins(), null));
-        carried.values()
+        columns.add(
+            new HostColumn.Chunk(
+                chunk.bins().byteSize() / (index.bits() / Byte.SIZE), chunk.bins(), null));
+        carried
+            .values()
             .forEach(
                 column ->
                     columns.addAll(column.copy(chunk.firstRow(), chunk.rows(), copies).chunks()));
@@ -111,8 +123,8 @@ public final class IndexFile {
     Seal.write(out, summaryAt, footer);
   }
 
-  /** Returns the column that follows the bins and {@code position}  others. */
- private static HostColumn carried(IpcReader arrow, String name, int position, int binBuffers) {
+  /** Returns the column that follows the bins and {@code position} others. */
+  private static HostColumn carried(IpcReader arrow, String name, int position, int binBuffers) {
     ColumnType type = Objects.requireNonNull(IpcTypes.of(arrow.schema().fields(1 + position)));
     return new HostColumn(
         name,

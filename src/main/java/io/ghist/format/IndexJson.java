@@ -1,11 +1,11 @@
 package io.ghist.format;
 
-import io.ghist.index.Carried;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import io.ghist.data.HostColumn;
 import io.ghist.index.BinnedIndex;
+import io.ghist.index.Carried;
 import io.ghist.index.FeatureCuts;
 import io.ghist.index.HistogramCuts;
 import io.ghist.support.Internal;
@@ -68,7 +68,10 @@ public final class IndexJson {
           json.writeNumberField("bits", index.bits());
           json.writeNumberField("indexBytes", index.indexBytes());
           json.writeNumberField("missingCells", index.missingCells());
- for (Carried role : Carried.values()) { json.writeStringField(role.toString(), index.carried(role).map(HostColumn::name).orElse(null)); }
+          for (Carried role : Carried.values()) {
+            json.writeStringField(
+                role.toString(), index.carried(role).map(HostColumn::name).orElse(null));
+          }
           writeMissing(json, index.cuts());
           json.writeArrayFieldStart("columns");
           for (int f = 0; f < index.features(); f++) {
@@ -115,8 +118,9 @@ public final class IndexJson {
     if (cuts.missing().isPresent()) {
       writeExact(json, cuts.missing().get());
     } else {
-      json.writeNull(); }
- json.writeStringField("absent", cuts.absent().toString());
+      json.writeNull();
+    }
+    json.writeStringField("absent", cuts.absent().toString());
   }
 
   /**

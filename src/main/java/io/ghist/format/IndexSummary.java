@@ -1,33 +1,33 @@
 package io.ghist.format;
 
-import io.ghist.data.Absent;
-import io.ghist.index.Carried;
-import java.util.EnumMap;
-import java.util.stream.IntStream;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
-import io.ghist.index.SparseCodes;
-import io.ghist.index.Storage;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.ghist.data.Absent;
 import io.ghist.data.HostColumn;
 import io.ghist.data.MissingValue;
 import io.ghist.data.ValueType;
+import io.ghist.index.Carried;
 import io.ghist.index.FeatureCuts;
 import io.ghist.index.GHistIndexMatrix;
 import io.ghist.index.HistogramCuts;
 import io.ghist.index.Layout;
+import io.ghist.index.SparseCodes;
+import io.ghist.index.Storage;
 import io.ghist.support.Sizes;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,7 +43,8 @@ import org.jspecify.annotations.Nullable;
  */
 record IndexSummary(
     long rows,
-    Storage storage, HistogramCuts cuts,
+    Storage storage,
+    HistogramCuts cuts,
     long[][] hitCounts,
     Map<Carried, String> carried) {
 
@@ -51,9 +52,11 @@ record IndexSummary(
     Writer out = new Writer(sink);
     out.numbers(index.rows(), index.bits(), index.features());
     out.text(index.layout().toString());
- out.text(index.cuts().absent().toString());
+    out.text(index.cuts().absent().toString());
     out.text(index.cuts().missing().map(Number::toString).orElse(null));
-    for (Carried role : Carried.values()) { out.text(index.carried(role).map(HostColumn::name).orElse(null)); }
+    for (Carried role : Carried.values()) {
+      out.text(index.carried(role).map(HostColumn::name).orElse(null));
+    }
     for (int f = 0; f < index.features(); f++) {
       FeatureCuts feature = index.cuts().feature(f);
       out.text(feature.name());
@@ -88,14 +91,16 @@ record IndexSummary(
       String name = in.name();
       ValueType type = ValueType.parse(in.name());
       long bins = in.number();
- unstored.add(Math.toIntExact(in.number()));
+      unstored.add(Math.toIntExact(in.number()));
       features.add(new FeatureCuts(name, type, in.numbers(bins - 1)));
       hits.add(in.numbers(bins));
     }
     HistogramCuts cuts =
         new HistogramCuts(features, missing == null ? null : MissingValue.parse(missing), absent);
-    SparseCodes codes = layout == Layout.SPARSE ? new SparseCodes(cuts, unstored.build().toArray()) : null;
-    return new IndexSummary(rows, new Storage(bits, codes), cuts, hits.toArray(long[][]::new), carried);
+    SparseCodes codes =
+        layout == Layout.SPARSE ? new SparseCodes(cuts, unstored.build().toArray()) : null;
+    return new IndexSummary(
+        rows, new Storage(bits, codes), cuts, hits.toArray(long[][]::new), carried);
   }
 
   private static final class Writer {

@@ -1,8 +1,7 @@
 package io.ghist.format;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
-import org.apache.arrow.flatbuf.LargeList;
+
 import com.google.flatbuffers.FlatBufferBuilder;
 import io.ghist.data.ColumnType;
 import io.ghist.data.HostColumn;
@@ -22,12 +21,14 @@ import org.apache.arrow.flatbuf.FieldNode;
 import org.apache.arrow.flatbuf.FixedSizeList;
 import org.apache.arrow.flatbuf.Footer;
 import org.apache.arrow.flatbuf.KeyValue;
+import org.apache.arrow.flatbuf.LargeList;
 import org.apache.arrow.flatbuf.Message;
 import org.apache.arrow.flatbuf.MessageHeader;
 import org.apache.arrow.flatbuf.MetadataVersion;
 import org.apache.arrow.flatbuf.RecordBatch;
 import org.apache.arrow.flatbuf.Schema;
 import org.apache.arrow.flatbuf.Type;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes an Arrow IPC file straight from memory segments. Unlike Arrow's own writer it needs no
@@ -68,7 +69,8 @@ final class IpcWriter {
   }
 
   /** As {@link #writeBatch(long, List)}, with the offsets of the one list of variable size. */
-  void writeBatch(long rows, List<HostColumn.Chunk> chunks, @Nullable MemorySegment offsets) throws IOException {
+  void writeBatch(long rows, List<HostColumn.Chunk> chunks, @Nullable MemorySegment offsets)
+      throws IOException {
     List<long[]> nodes = new ArrayList<>();
     List<MemorySegment> buffers = new ArrayList<>();
     for (int i = 0; i < specs.size(); i++) {

@@ -1,13 +1,14 @@
 package io.ghist.format;
 
-import java.util.Arrays;
 import io.ghist.index.CodeBuffer;
 import io.ghist.index.GHistIndexMatrix;
-import io.ghist.support.Job;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import io.ghist.index.SparseCodes;
+import io.ghist.support.Job;
+import java.util.Arrays;
+import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Counts an index's bins again, which finds the faults that were there before its checksums. */
 final class Recount {
   private static final int BLOCK = 1 << 12;
@@ -28,7 +29,8 @@ final class Recount {
   static Optional<String> firstFault(GHistIndexMatrix index, Job job) {
     Recount recount = new Recount(index, job);
     SparseCodes codes = index.contents().storage().codes();
-    return (codes == null ? recount.countDense() : recount.countSparse(codes)).or(recount::firstMiscount);
+    return (codes == null ? recount.countDense() : recount.countSparse(codes))
+        .or(recount::firstMiscount);
   }
 
   private Optional<String> countDense() {
@@ -46,7 +48,8 @@ final class Recount {
       index.readColumn(feature, row, count, bins);
       for (int i = 0; i < count; i++) {
         if (bins[i] < GHistIndexMatrix.MISSING || bins[i] >= counts.length - 1) {
-          return "feature '%s' has bin %d of %d in row %d".formatted(name(feature), bins[i], counts.length - 1, row + i);
+          return "feature '%s' has bin %d of %d in row %d"
+              .formatted(name(feature), bins[i], counts.length - 1, row + i);
         }
         counts[bins[i] + 1]++;
       }
@@ -66,12 +69,18 @@ final class Recount {
       job.checkInterrupt();
       for (long row = 0; row < chunk.rows(); row++) {
         long length = chunk.rowStart(row + 1) - chunk.rowStart(row);
-        boolean whole = length >= 0 && length <= entries.length && chunk.rowStart(row + 1) <= chunk.rowStart(chunk.rows());
+        boolean whole =
+            length >= 0
+                && length <= entries.length
+                && chunk.rowStart(row + 1) <= chunk.rowStart(chunk.rows());
         if (whole) {
           buffer.read(chunk.bins(), chunk.rowStart(row), (int) length, entries);
         }
         if (!whole || !countRow(entries, (int) length, featureOf, byCode)) {
-          return Optional.of("the entries of row " + (chunk.firstRow() + row) + " are not bins of ascending features");
+          return Optional.of(
+              "the entries of row "
+                  + (chunk.firstRow() + row)
+                  + " are not bins of ascending features");
         }
       }
     }
@@ -102,7 +111,8 @@ final class Recount {
       int bin = Arrays.mismatch(stored, 0, stored.length, counted[f], 1, counted[f].length);
       if (bin >= 0) {
         return Optional.of(
-            "bin %d of feature '%s' holds %d rows, but its hit count is %d".formatted(bin, name(f), counted[f][bin + 1], stored[bin]));
+            "bin %d of feature '%s' holds %d rows, but its hit count is %d"
+                .formatted(bin, name(f), counted[f][bin + 1], stored[bin]));
       }
     }
     return Optional.empty();

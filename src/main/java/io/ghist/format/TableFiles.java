@@ -2,6 +2,7 @@ package io.ghist.format;
 
 import io.ghist.data.Table;
 import io.ghist.support.GHistException;
+import io.ghist.support.Internal;
 import io.ghist.support.Job;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;
@@ -22,18 +23,19 @@ public final class TableFiles {
 
   /** Opens files of one format as one table, their rows in the order given. */
   public static OpenTable open(List<Path> files) {
-    return open(files, Runtime.getRuntime().availableProcessors());
+    return open(files, ReadOptions.defaults());
   }
 
-  /** As {@link #open(List)}, on at most so many threads. */
-  public static OpenTable open(List<Path> files, int threads) {
-    if (files.isEmpty() || threads < 1) {
-      throw new IllegalArgumentException("reading a table takes at least one file and one thread");
+  /** As {@link #open(List)}, for a build with other settings than the default ones. */
+  @Internal
+  public static OpenTable open(List<Path> files, ReadOptions options) {
+    if (files.isEmpty()) {
+      throw new IllegalArgumentException("reading a table takes at least one file");
     }
-    return OpenTable.owning(arena -> read(files, arena, threads));
+    return OpenTable.owning(arena -> read(files, arena, options));
   }
 
-  private static Table read(List<Path> paths, Arena arena, int threads) {
+  private static Table read(List<Path> paths, Arena arena, ReadOptions options) {
     List<InputFile> files = new ArrayList<>();
     for (Path path : paths) {
       files.add(InputFile.open(path, arena));
@@ -50,7 +52,7 @@ public final class TableFiles {
     }
     String source =
         first.path() + (files.size() == 1 ? "" : " (with " + (files.size() - 1) + " more)");
-    Job job = new Job(threads, (_, _) -> {});
+    Job job = new Job(options.threads(), (_, _) -> {});
     return switch (format) {
       case ARROW -> ArrowFiles.read(files, source, arena, job);
       case LIBSVM -> LibsvmFiles.read(files, source, arena, job);

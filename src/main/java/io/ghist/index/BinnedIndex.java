@@ -1,13 +1,11 @@
 package io.ghist.index;
 
-import java.util.Map;
-import java.util.Objects;
 import io.ghist.data.HostColumn;
 import io.ghist.support.Internal;
 import java.lang.foreign.Arena;
-import java.util.Arrays;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What an index holds besides its bins, wherever those lie. It is immutable and safe to read from
@@ -16,11 +14,14 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract sealed class BinnedIndex implements AutoCloseable
     permits GHistIndexMatrix, DeviceIndex {
-  /**
-   * The parts of an index other than the bins.
-   */
+  /** The parts of an index other than the bins. */
   @Internal
-  public record Contents(HistogramCuts cuts, long rows, Storage storage, HitCounts hits, Map<Carried, HostColumn> carried) {
+  public record Contents(
+      HistogramCuts cuts,
+      long rows,
+      Storage storage,
+      HitCounts hits,
+      Map<Carried, HostColumn> carried) {
     /** Returns the same contents for bins in another form. */
     public Contents in(Storage other) {
       return new Contents(cuts, rows, other, hits, carried);
@@ -69,7 +70,9 @@ public abstract sealed class BinnedIndex implements AutoCloseable
   public final long entries() {
     checkOpen();
     SparseCodes codes = contents.storage.codes();
-    return codes != null ? codes.entries(rows(), contents.hits) : rows() * features() - missingCells();
+    return codes != null
+        ? codes.entries(rows(), contents.hits)
+        : rows() * features() - missingCells();
   }
 
   /**

@@ -1,6 +1,7 @@
 package io.ghist.index;
 
 import java.lang.foreign.Arena;
+
 /** Reads local bins from the chunks of one layout. Rows count from the chunk's first. */
 sealed interface Bins permits DenseBins, SparseBins {
   /** Returns the rows of every chunk but the last, a power of two. */
@@ -18,6 +19,8 @@ sealed interface Bins permits DenseBins, SparseBins {
 
   static Bins of(HistogramCuts cuts, Storage storage) {
     SparseCodes codes = storage.codes();
-    return codes == null ? new DenseBins(cuts, storage.bits()) : new SparseBins(codes, storage.bits());
+    return codes == null
+        ? new DenseBins(cuts, storage.bits())
+        : new SparseBins(codes, storage.bits());
   }
 }

@@ -2,6 +2,7 @@ package io.ghist.index;
 
 import io.ghist.support.Internal;
 import java.util.Locale;
+
 /** The columns that an index keeps as they are, in the order of its file. */
 @Internal
 public enum Carried {

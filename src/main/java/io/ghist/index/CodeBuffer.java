@@ -1,10 +1,12 @@
 package io.ghist.index;
 
-import io.ghist.support.Internal;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
+
+import io.ghist.support.Internal;
 import java.lang.foreign.MemorySegment;
+
 /** Moves unsigned codes of one width between memory and an {@code int[]}, many at a time. */
 @Internal
 public final class CodeBuffer {

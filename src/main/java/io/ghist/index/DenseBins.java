@@ -1,6 +1,7 @@
 package io.ghist.index;
 
 import java.lang.foreign.Arena;
+
 /** Reads {@link Layout#DENSE}. */
 final class DenseBins implements Bins {
   private static final long MAX_CHUNK_BYTES = 1L << 30;
@@ -34,7 +35,8 @@ final class DenseBins implements Bins {
 
   @Override
   public GHistIndexMatrix.Chunk slice(RawBins all, long firstRow, long rows, Arena arena) {
-    return new GHistIndexMatrix.Chunk(firstRow, rows, all.bins().asSlice(firstRow * rowBytes, rows * rowBytes), null);
+    return new GHistIndexMatrix.Chunk(
+        firstRow, rows, all.bins().asSlice(firstRow * rowBytes, rows * rowBytes), null);
   }
 
   @Override

@@ -1,10 +1,11 @@
 package io.ghist.index;
 
-import java.lang.foreign.Arena;
 import io.ghist.data.DeviceBuffer;
 import io.ghist.support.Internal;
-import org.jspecify.annotations.Nullable;
+import java.lang.foreign.Arena;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** An index whose bins stay on the device that built it, for the caller's own kernels. */
 public final class DeviceIndex extends BinnedIndex {
   /**
@@ -13,7 +14,8 @@ public final class DeviceIndex extends BinnedIndex {
    * @param rowPointers null in the dense layout
    */
   @Internal
-  public record Buffers(DeviceBuffer bins, @Nullable DeviceBuffer rowPointers) implements AutoCloseable {
+  public record Buffers(DeviceBuffer bins, @Nullable DeviceBuffer rowPointers)
+      implements AutoCloseable {
     @Override
     public void close() {
       bins.close();

@@ -74,8 +74,10 @@ public final class FeatureCuts {
   @Internal
   public long[] keysFor(ColumnType column) {
     if (column == type.widest()) {
- return keys; }
- KeyRange held = column.keys(); if (column.valueType() == type
+      return keys;
+    }
+    KeyRange held = column.keys();
+    if (column.valueType() == type
         && (keys.length == 0 || (held.contains(keys[0]) && held.contains(keys[keys.length - 1])))) {
       return keys;
     }

@@ -1,16 +1,18 @@
 package io.ghist.index;
 
-import java.lang.foreign.Arena;
-import java.util.ArrayList;
-import io.ghist.support.Internal;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-import io.ghist.support.Job;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
-import io.ghist.support.NativeMemory;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import static java.util.Objects.requireNonNull;
+
+import io.ghist.support.Internal;
+import io.ghist.support.Job;
+import io.ghist.support.NativeMemory;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** The bin of every cell of a table, off the heap. The readers work alike in both layouts. */
 public final class GHistIndexMatrix extends BinnedIndex {
   /** The bin of a missing cell. */
@@ -26,7 +28,8 @@ public final class GHistIndexMatrix extends BinnedIndex {
    * @param rowPointers in the sparse layout, {@code rows + 1} int64 positions in {@code bins}, the
    *     first of them 0; null in the dense layout
    */
-  public record Chunk(long firstRow, long rows, MemorySegment bins, @Nullable MemorySegment rowPointers) {
+  public record Chunk(
+      long firstRow, long rows, MemorySegment bins, @Nullable MemorySegment rowPointers) {
     /** Makes the memory read-only. */
     public Chunk {
       bins = bins.asReadOnly();
@@ -35,7 +38,8 @@ public final class GHistIndexMatrix extends BinnedIndex {
 
     /** Returns the first entry of a sparse chunk's row, counting rows from the chunk's first. */
     public long rowStart(long row) {
-      return requireNonNull(rowPointers, "a dense chunk has no row pointers").getAtIndex(JAVA_LONG_UNALIGNED, row);
+      return requireNonNull(rowPointers, "a dense chunk has no row pointers")
+          .getAtIndex(JAVA_LONG_UNALIGNED, row);
     }
   }
 
@@ -57,7 +61,9 @@ public final class GHistIndexMatrix extends BinnedIndex {
     chunkShift = Long.numberOfTrailingZeros(chunkRows);
     boolean fit = chunks.size() == Math.ceilDiv(rows(), chunkRows);
     for (int i = 0; fit && i < chunks.size(); i++) {
-      fit = chunks.get(i).rows == Math.min(chunkRows, rows() - i * chunkRows) && reader.fits(chunks.get(i));
+      fit =
+          chunks.get(i).rows == Math.min(chunkRows, rows() - i * chunkRows)
+              && reader.fits(chunks.get(i));
     }
     if (!fit) {
       throw new IllegalArgumentException("the bins do not fill " + rows() + " rows");
@@ -70,7 +76,8 @@ public final class GHistIndexMatrix extends BinnedIndex {
     Bins reader = Bins.of(contents.cuts(), contents.storage());
     List<Chunk> chunks = new ArrayList<>();
     for (long row = 0; row < contents.rows(); row += reader.chunkRows()) {
-      chunks.add(reader.slice(bins, row, Math.min(reader.chunkRows(), contents.rows() - row), arena));
+      chunks.add(
+          reader.slice(bins, row, Math.min(reader.chunkRows(), contents.rows() - row), arena));
     }
     return new GHistIndexMatrix(contents, reader, chunks, arena);
   }
@@ -128,9 +135,12 @@ public final class GHistIndexMatrix extends BinnedIndex {
     if (layout() == Layout.SPARSE) {
       return NativeMemory.inNewArena(arena -> new PaddedBins(this, arena, job));
     }
-    Storage storage = new Storage(Storage.bitsFor(cuts().totalBins() + 1), SparseCodes.leavingOutMissing(cuts()));
+    Storage storage =
+        new Storage(Storage.bitsFor(cuts().totalBins() + 1), SparseCodes.leavingOutMissing(cuts()));
     try (GHistIndexMatrix sparse =
-        NativeMemory.inNewArena(arena -> wrap(contents().in(storage), Relayout.convert(this, storage, arena, job), arena))) {
+        NativeMemory.inNewArena(
+            arena ->
+                wrap(contents().in(storage), Relayout.convert(this, storage, arena, job), arena))) {
       return sparse.padded();
     }
   }

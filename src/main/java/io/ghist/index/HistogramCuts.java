@@ -19,7 +19,7 @@ public final class HistogramCuts {
 
   private final List<FeatureCuts> features;
   private final @Nullable Number missing;
- private final Absent absent;
+  private final Absent absent;
   private final Map<String, Integer> positions;
   private final long[] cutPtrs;
 
@@ -31,7 +31,7 @@ public final class HistogramCuts {
     }
     this.features = List.copyOf(features);
     this.missing = missing;
- this.absent = absent;
+    this.absent = absent;
     positions = HashMap.newHashMap(features.size());
     cutPtrs = new long[features.size() + 1];
     for (int f = 0; f < features.size(); f++) {
@@ -92,7 +92,8 @@ public final class HistogramCuts {
   public boolean equals(@Nullable Object other) {
     return other instanceof HistogramCuts that
         && features.equals(that.features)
-        && Objects.equals(missing, that.missing) && absent == that.absent;
+        && Objects.equals(missing, that.missing)
+        && absent == that.absent;
   }
 
   @Override

@@ -1,8 +1,9 @@
 package io.ghist.index;
 
-import java.util.Arrays;
 import io.ghist.support.Internal;
 import io.ghist.support.Job;
+import java.util.Arrays;
+
 /**
  * How many rows each feature has in each bin, and in none.
  *

@@ -1,6 +1,7 @@
 package io.ghist.index;
 
 import java.util.Locale;
+
 /** How an index arranges its bins. */
 public enum Layout {
   /** One local bin per cell, row by row. A missing cell has all bits set. */

@@ -1,12 +1,13 @@
 package io.ghist.index;
 
-import java.lang.foreign.Arena;
-import java.util.Arrays;
 import io.ghist.support.Job;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
 import io.ghist.support.NativeMemory;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
+
 /**
  * A copy of an index's sparse rows, each as long as the longest and filled up with the total number
  * of bins. Its entries are those of {@link Layout#SPARSE}. It is independent of the index.
@@ -58,7 +59,10 @@ public final class PaddedBins implements AutoCloseable {
 
   /** Returns the global bin, or the filler, at one place of a row. */
   public int get(long row, int place) {
-    return CodeBuffer.get(bins, bits, Objects.checkIndex(row, rows) * rowLength + Objects.checkIndex(place, rowLength));
+    return CodeBuffer.get(
+        bins,
+        bits,
+        Objects.checkIndex(row, rows) * rowLength + Objects.checkIndex(place, rowLength));
   }
 
   /** Returns the raw memory, row by row: unsigned, little-endian and read-only. */
@@ -82,7 +86,8 @@ public final class PaddedBins implements AutoCloseable {
     return Math.toIntExact(longest);
   }
 
-  private static void copy(GHistIndexMatrix.Chunk chunk, int size, MemorySegment fillers, MemorySegment target) {
+  private static void copy(
+      GHistIndexMatrix.Chunk chunk, int size, MemorySegment fillers, MemorySegment target) {
     long rowBytes = fillers.byteSize();
     for (long row = 0; row < chunk.rows(); row++) {
       long from = chunk.rowStart(row) * size;

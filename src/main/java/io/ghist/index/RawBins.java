@@ -3,6 +3,7 @@ package io.ghist.index;
 import io.ghist.support.Internal;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
+
 /**
  * All rows of an index in one block, as a back end writes them.
  *

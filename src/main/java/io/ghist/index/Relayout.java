@@ -1,12 +1,13 @@
 package io.ghist.index;
 
-import java.util.function.ObjIntConsumer;
-import java.lang.foreign.Arena;
-import java.util.Arrays;
 import io.ghist.support.Internal;
 import io.ghist.support.Job;
-import java.lang.foreign.MemorySegment;
 import io.ghist.support.NativeMemory;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.function.ObjIntConsumer;
+
 /** Rewrites the bins of an index in the other layout. */
 @Internal
 public final class Relayout {

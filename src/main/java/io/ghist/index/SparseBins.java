@@ -1,9 +1,11 @@
 package io.ghist.index;
 
-import java.lang.foreign.Arena;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import java.lang.foreign.MemorySegment;
 import static java.util.Objects.requireNonNull;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
 /** Reads {@link Layout#SPARSE}. */
 final class SparseBins implements Bins {
   private static final long CHUNK_ROWS = 1 << 16;
@@ -33,14 +35,17 @@ final class SparseBins implements Bins {
   @Override
   public GHistIndexMatrix.Chunk slice(RawBins all, long firstRow, long rows, Arena arena) {
     long[] pointers =
-        requireNonNull(all.rowPointers()).asSlice(firstRow * Long.BYTES, (rows + 1) * Long.BYTES).toArray(JAVA_LONG);
+        requireNonNull(all.rowPointers())
+            .asSlice(firstRow * Long.BYTES, (rows + 1) * Long.BYTES)
+            .toArray(JAVA_LONG);
     long first = pointers[0];
     for (int i = 0; i < pointers.length; i++) {
       pointers[i] -= first;
     }
     int size = bits / Byte.SIZE;
     MemorySegment bins = all.bins().asSlice(first * size, pointers[(int) rows] * size);
-    return new GHistIndexMatrix.Chunk(firstRow, rows, bins, arena.allocateFrom(JAVA_LONG, pointers));
+    return new GHistIndexMatrix.Chunk(
+        firstRow, rows, bins, arena.allocateFrom(JAVA_LONG, pointers));
   }
 
   @Override

@@ -1,8 +1,9 @@
 package io.ghist.index;
 
-import java.util.Arrays;
 import io.ghist.support.Internal;
+import java.util.Arrays;
 import java.util.Objects;
+
 /** Translates between local bins and the entries of {@link Layout#SPARSE}. */
 @Internal
 public final class SparseCodes {

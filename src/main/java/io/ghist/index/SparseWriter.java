@@ -1,12 +1,14 @@
 package io.ghist.index;
 
-import java.lang.foreign.Arena;
-import java.util.Arrays;
-import io.ghist.support.Internal;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import io.ghist.support.Internal;
 import io.ghist.support.Job;
-import java.lang.foreign.MemorySegment;
 import io.ghist.support.NativeMemory;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+
 /** Writes the sparse layout in parallel: count each part's entries, scan the counts, fill. */
 @Internal
 public final class SparseWriter {
@@ -34,7 +36,8 @@ public final class SparseWriter {
   private long row;
   private long written;
 
-  private SparseWriter(MemorySegment bins, MemorySegment rowPointers, int bits, long row, long entry) {
+  private SparseWriter(
+      MemorySegment bins, MemorySegment rowPointers, int bits, long row, long entry) {
     this.bins = bins;
     this.rowPointers = rowPointers;
     this.row = row;
@@ -49,12 +52,14 @@ public final class SparseWriter {
     job.forEach(parts, part -> starts[part + 1] = source.count(part));
     Arrays.setAll(starts, part -> part == 0 ? 0 : starts[part - 1] + starts[part]);
     MemorySegment bins = NativeMemory.allocate(arena, starts[parts] * (bits / Byte.SIZE));
-    MemorySegment pointers = NativeMemory.allocate(arena, (source.firstRow(parts) + 1) * Long.BYTES);
+    MemorySegment pointers =
+        NativeMemory.allocate(arena, (source.firstRow(parts) + 1) * Long.BYTES);
     pointers.set(JAVA_LONG, 0, 0);
     job.forEach(
         parts,
         part -> {
-          SparseWriter out = new SparseWriter(bins, pointers, bits, source.firstRow(part), starts[part]);
+          SparseWriter out =
+              new SparseWriter(bins, pointers, bits, source.firstRow(part), starts[part]);
           source.fill(part, out);
           out.flush();
         });

@@ -2,6 +2,7 @@ package io.ghist.index;
 
 import io.ghist.support.Internal;
 import org.jspecify.annotations.Nullable;
+
 /**
  * The form that an index's bins take.
  *

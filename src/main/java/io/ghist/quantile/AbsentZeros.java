@@ -1,20 +1,22 @@
 package io.ghist.quantile;
 
-import io.ghist.data.Absent;
-import java.util.Arrays;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import io.ghist.compute.Counts;
-import io.ghist.data.HostColumn;
 import io.ghist.compute.Input;
+import io.ghist.compute.Session;
+import io.ghist.compute.SparseFeatures;
+import io.ghist.data.Absent;
+import io.ghist.data.HostColumn;
+import io.ghist.data.KeyRange;
+import io.ghist.data.SparseEntries;
+import io.ghist.support.Job;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.function.IntFunction;
 import java.util.function.IntToLongFunction;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import io.ghist.support.Job;
-import io.ghist.data.KeyRange;
 import java.util.stream.LongStream;
-import java.lang.foreign.MemorySegment;
-import io.ghist.compute.Session;
-import io.ghist.data.SparseEntries;
-import io.ghist.compute.SparseFeatures;
+
 /**
  * The cells of one sparse feature that have no entry and are 0. No back end sees them, so they are
  * added to every answer.
@@ -28,12 +30,16 @@ record AbsentZeros(long key, long weight, boolean weighted) {
   static IntFunction<AbsentZeros> of(Input input, Session session, Job job) {
     HostColumn rowWeights = input.weights();
     IntToLongFunction weights =
-        input instanceof SparseFeatures sparse && rowWeights != null && sparse.absent() == Absent.ZERO
+        input instanceof SparseFeatures sparse
+                && rowWeights != null
+                && sparse.absent() == Absent.ZERO
             ? weigh(sparse, rowWeights.chunks().getFirst().values(), job)
             : feature -> input.rows() - session.entries(feature);
     return feature ->
         new AbsentZeros(
-            input.zeroKey(feature), input.absentIsZero(feature) ? weights.applyAsLong(feature) : 0, input.weighted());
+            input.zeroKey(feature),
+            input.absentIsZero(feature) ? weights.applyAsLong(feature) : 0,
+            input.weighted());
   }
 
   boolean lieIn(KeyRange keys) {
@@ -78,8 +84,10 @@ record AbsentZeros(long key, long weight, boolean weighted) {
                 .forEach(
                     entries * part / parts,
                     entries * (part + 1) / parts,
-                    (_, row, column) -> stored[part][column] += weights.getAtIndex(JAVA_LONG, row)));
-    long total = LongStream.range(0, input.rows()).map(row -> weights.getAtIndex(JAVA_LONG, row)).sum();
+                    (_, row, column) ->
+                        stored[part][column] += weights.getAtIndex(JAVA_LONG, row)));
+    long total =
+        LongStream.range(0, input.rows()).map(row -> weights.getAtIndex(JAVA_LONG, row)).sum();
     return feature -> total - Arrays.stream(stored).mapToLong(part -> part[feature]).sum();
   }
 }

@@ -1,20 +1,21 @@
 package io.ghist.quantile;
 
 import io.ghist.compute.Answer;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicInteger;
-import io.ghist.index.FeatureCuts;
 import io.ghist.compute.Input;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import io.ghist.support.Job;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.ghist.support.Phase;
 import io.ghist.compute.Query;
 import io.ghist.compute.Session;
 import io.ghist.compute.Tuning;
+import io.ghist.index.FeatureCuts;
+import io.ghist.support.Job;
+import io.ghist.support.Phase;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Finds every feature's exact cuts. A back end sorts the short features whole, and answers rounds
  * of queries about the long ones.
@@ -23,7 +24,8 @@ public final class CutFinder {
   /**
    * What the search found for each feature.
    *
-   * @param hitCounts the rows in each bin; null if the input has weights, which were counted instead
+   * @param hitCounts the rows in each bin; null if the input has weights, which were counted
+   *     instead
    */
   public record Result(List<FeatureCuts> cuts, long @Nullable [][] hitCounts) {}
 
@@ -63,8 +65,10 @@ public final class CutFinder {
 
   private Result findAll() {
     long limit = Math.min(Math.max(tuning.wholeRows(), 16L * maxBins), Refinement.MAX_GATHERED);
-    int[] shortOnes = IntStream.range(0, cuts.length).filter(f -> session.entries(f) <= limit).toArray();
-    int[] longOnes = IntStream.range(0, cuts.length).filter(f -> session.entries(f) > limit).toArray();
+    int[] shortOnes =
+        IntStream.range(0, cuts.length).filter(f -> session.entries(f) <= limit).toArray();
+    int[] longOnes =
+        IntStream.range(0, cuts.length).filter(f -> session.entries(f) > limit).toArray();
     if (shortOnes.length > 0) {
       session.sort(shortOnes, (f, column) -> keep(f, Found.of(column, zeros.apply(f), maxBins)));
     }
@@ -76,7 +80,8 @@ public final class CutFinder {
 
   private void search(int[] features) {
     long largestAnswer = Math.max(Math.max(tuning.slots(), tuning.gatherRows()), 16L * maxBins);
-    int group = Math.clamp(ROUND_ENTRIES / Math.min(input.rows(), largestAnswer), 1, features.length);
+    int group =
+        Math.clamp(ROUND_ENTRIES / Math.min(input.rows(), largestAnswer), 1, features.length);
     if (tuning.independentFeatures()) {
       // A column that one thread takes through all its rounds stays in that core's cache.
       AtomicInteger next = new AtomicInteger();
@@ -108,13 +113,17 @@ public final class CutFinder {
       List<Answer> answers = session.answer(round);
       job.forEach(
           open.size(),
-          i -> open.get(i).accept(answers.get(i)).ifPresent(found -> keep(round.get(i).feature(), found)));
+          i ->
+              open.get(i)
+                  .accept(answers.get(i))
+                  .ifPresent(found -> keep(round.get(i).feature(), found)));
       open.removeIf(search -> cuts[search.query().feature()] != null);
     }
   }
 
   private void keep(int feature, Found found) {
-    cuts[feature] = new FeatureCuts(input.name(feature), input.type(feature).valueType(), found.cuts());
+    cuts[feature] =
+        new FeatureCuts(input.name(feature), input.type(feature).valueType(), found.cuts());
     binWeights[feature] = found.binWeights();
     if (feature % progressStep == 0) {
       job.advance(Math.min(progressStep, cuts.length - feature));

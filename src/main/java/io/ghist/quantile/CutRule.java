@@ -68,8 +68,8 @@ final class CutRule {
     long largest = even.size() == maxBins ? largestMixed(even) : Long.MAX_VALUE;
     long allowed = heavy.lightWeight * (SLACK + 1) / ((long) heavy.lightBins * SLACK);
     // No bins at all can keep below the fair share rounded up, so packing would not either.
- long least = Math.ceilDiv(heavy.lightWeight, heavy.lightBins);
- if (largest <= Math.max(allowed, least) || !values.isSettled()) {
+    long least = Math.ceilDiv(heavy.lightWeight, heavy.lightBins);
+    if (largest <= Math.max(allowed, least) || !values.isSettled()) {
       return even;
     }
     Packing packing = new Packing(atoms(heavy, runs), values.weight(), maxBins);
@@ -143,7 +143,7 @@ final class CutRule {
       }
     }
     bins.addAll(heavy.cells.subList(placed, heavy.cells.size()));
- return bins;
+    return bins;
   }
 
   /** Gives each bin after a run's first to the run with the most weight per bin, or the earlier. */

@@ -1,19 +1,21 @@
 package io.ghist.quantile;
 
+import static java.util.Objects.requireNonNull;
+
 import io.ghist.compute.Answer;
-import java.util.Arrays;
 import io.ghist.compute.Counts;
-import io.ghist.support.GHistException;
 import io.ghist.compute.Grid;
 import io.ghist.compute.Input;
 import io.ghist.compute.KeyLists;
 import io.ghist.compute.KeySort;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import io.ghist.compute.Query;
 import io.ghist.compute.Tuning;
-import static java.util.Objects.requireNonNull;
+import io.ghist.support.GHistException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The rounds that find one long feature's cuts. A sample shapes a grid, a survey counts the keys in
  * its slots, and probes then divide just the cells that the rule looks at.
@@ -33,7 +35,8 @@ final class FeatureSearch {
   private @Nullable Refinement refinement;
   private Query query;
 
-  FeatureSearch(Input input, int feature, long entries, AbsentZeros zeros, int maxBins, Tuning tuning) {
+  FeatureSearch(
+      Input input, int feature, long entries, AbsentZeros zeros, int maxBins, Tuning tuning) {
     this.input = input;
     this.feature = feature;
     this.zeros = zeros;
@@ -65,7 +68,8 @@ final class FeatureSearch {
       }
       case Query.Probe _ -> {
         if (!requireNonNull(refinement).accept(answer)) {
-          throw new GHistException("column '" + input.name(feature) + "' changed while it was being read");
+          throw new GHistException(
+              "column '" + input.name(feature) + "' changed while it was being read");
         }
       }
     }

@@ -1,9 +1,10 @@
 package io.ghist.quantile;
 
-import java.util.Arrays;
-import io.ghist.data.ColumnType;
-import java.util.List;
 import io.ghist.compute.SortedColumn;
+import io.ghist.data.ColumnType;
+import java.util.Arrays;
+import java.util.List;
+
 /**
  * One feature's result.
  *
@@ -36,7 +37,9 @@ record Found(long[] cuts, long[] binWeights) {
     }
     if (size <= maxBins) {
       // The rule would find each value heavy, at a cost that tells among a million tiny columns.
-      return new Found(Arrays.copyOfRange(keys, Math.min(1, size), size), size == 0 ? new long[1] : Arrays.copyOf(weights, size));
+      return new Found(
+          Arrays.copyOfRange(keys, Math.min(1, size), size),
+          size == 0 ? new long[1] : Arrays.copyOf(weights, size));
     }
     Node root = new Node(ColumnType.INT64.keys(), column.size());
     root.divide(new Division.Values(keys), weights, 0, size);

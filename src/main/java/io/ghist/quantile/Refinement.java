@@ -1,14 +1,14 @@
 package io.ghist.quantile;
 
-import java.util.Arrays;
-import io.ghist.compute.KeySort;
 import io.ghist.compute.Answer;
 import io.ghist.compute.Counts;
 import io.ghist.compute.Grid;
 import io.ghist.compute.KeyLists;
+import io.ghist.compute.KeySort;
 import io.ghist.compute.Query;
 import io.ghist.compute.Tuning;
 import io.ghist.data.KeyRange;
+import java.util.Arrays;
 import java.util.List;
 
 /** One round's work on a feature: the probe that divides some nodes, and its answer's reading. */
@@ -21,10 +21,13 @@ final class Refinement {
 
   private final List<Node> nodes;
   private final AbsentZeros zeros;
- private final Query.Probe probe;
+  private final Query.Probe probe;
 
   /** Gathers the nodes if that is cheaper than another pass, and counts into them if not. */
-  Refinement(int feature, Grid grid, List<Node> nodes, AbsentZeros zeros, Tuning tuning, int maxBins) { this.nodes = nodes; this.zeros = zeros;
+  Refinement(
+      int feature, Grid grid, List<Node> nodes, AbsentZeros zeros, Tuning tuning, int maxBins) {
+    this.nodes = nodes;
+    this.zeros = zeros;
     int count = nodes.size();
     long rows = 0;
     for (Node node : nodes) {
@@ -44,7 +47,7 @@ final class Refinement {
       low[r] = node.keys().low();
       high[r] = node.keys().high();
       long entries = zeros.entriesIn(node);
- if (gatherAll || entries <= FEW) {
+      if (gatherAll || entries <= FEW) {
         shift[r] = Query.Probe.GATHER;
         offset[r] = keys;
         keys = Math.addExact(keys, (int) entries);

@@ -1,6 +1,7 @@
 package io.ghist.quantile;
 
 import java.util.Arrays;
+
 /** Turns sorted keys into distinct values. */
 final class Ties {
   private Ties() {}

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
@@ -28,7 +29,9 @@ record Cells(long rows, int features, List<Entry> entries, Map<String, List<Numb
   }
 
   static Cells read(Path... files) {
-    try (OpenTable open = TableFiles.open(List.of(files), 3)) {
+    try (OpenTable open =
+        TableFiles.open(
+            List.of(files), new ReadOptions(Set.of(), Set.of(), Set.of(), Map.of(), 3, _ -> {}))) {
       return of(open.table());
     }
   }

@@ -1,9 +1,5 @@
 package io.ghist.format;
 
-import io.ghist.index.HitCounts;
-import java.util.Map;
-import io.ghist.index.RawBins;
-import io.ghist.index.Storage;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,6 +9,9 @@ import io.ghist.data.Table;
 import io.ghist.index.BinnedIndex;
 import io.ghist.index.GHistIndexMatrix;
 import io.ghist.index.HistogramCuts;
+import io.ghist.index.HitCounts;
+import io.ghist.index.RawBins;
+import io.ghist.index.Storage;
 import io.ghist.support.GHistException;
 import io.ghist.testing.ArrowData;
 import io.ghist.testing.Columns;
@@ -29,6 +28,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.zip.CRC32C;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -152,7 +152,12 @@ class IndexFileTest {
   void verifyFindsBinsThatWereWrongWhenSaved(byte secondBin, String fault) {
     HistogramCuts cuts = GHist.builder().build().cuts(Samples.x(1, 2));
     BinnedIndex.Contents contents =
-        new BinnedIndex.Contents(cuts, 2, new Storage(8, null), new HitCounts(new long[][] {{1, 1}}, new long[1]), Map.of());
+        new BinnedIndex.Contents(
+            cuts,
+            2,
+            new Storage(8, null),
+            new HitCounts(new long[][] {{1, 1}}, new long[1]),
+            Map.of());
     MemorySegment bins = MemorySegment.ofArray(new byte[] {0, secondBin});
     Path file = folder.resolve("index");
     try (Arena arena = Arena.ofShared()) {

@@ -1,22 +1,22 @@
 package io.ghist.testing;
 
-import java.lang.foreign.Arena;
-import io.ghist.data.DeviceBuffer;
-import io.ghist.index.DeviceIndex;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import java.lang.foreign.MemorySegment;
-import java.util.stream.Stream;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.ghist.GHist;
+import io.ghist.data.DeviceBuffer;
 import io.ghist.data.HostColumn;
 import io.ghist.data.Table;
+import io.ghist.index.DeviceIndex;
 import io.ghist.index.GHistIndexMatrix;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** Looks into indexes. */
 public final class Indexes {
@@ -39,8 +39,11 @@ public final class Indexes {
     return List.of(
         index.cuts(),
         index.bits(),
- IntStream.range(0, index.features()).mapToObj(index::unstoredBin).toList(),
- index.chunks().stream().flatMap(chunk -> Stream.ofNullable(chunk.rowPointers())).map(pointers -> ByteBuffer.wrap(pointers.toArray(JAVA_BYTE))).toList(),
+        IntStream.range(0, index.features()).mapToObj(index::unstoredBin).toList(),
+        index.chunks().stream()
+            .flatMap(chunk -> Stream.ofNullable(chunk.rowPointers()))
+            .map(pointers -> ByteBuffer.wrap(pointers.toArray(JAVA_BYTE)))
+            .toList(),
         index.chunks().stream()
             .map(chunk -> ByteBuffer.wrap(chunk.bins().toArray(JAVA_BYTE)))
             .toList(),
@@ -48,7 +51,9 @@ public final class Indexes {
             .mapToObj(f -> LongBuffer.wrap(index.hitCounts(f)))
             .toList(),
         index.label().map(Indexes::contents),
-        index.weight().map(Indexes::contents), index.group().map(Indexes::contents)); }
+        index.weight().map(Indexes::contents),
+        index.group().map(Indexes::contents));
+  }
 
   /** Returns whether an index on a device has the bins and row pointers of one on the host. */
   public static boolean sameBins(GHistIndexMatrix expected, DeviceIndex found) {
@@ -60,7 +65,9 @@ public final class Indexes {
       for (GHistIndexMatrix.Chunk chunk : expected.chunks()) {
         same = same && chunk.bins().mismatch(bins.asSlice(at, chunk.bins().byteSize())) < 0;
         for (long row = 0; same && pointers != null && row <= chunk.rows(); row++) {
-          same = pointers.getAtIndex(JAVA_LONG, chunk.firstRow() + row) == at / (found.bits() / 8) + chunk.rowStart(row);
+          same =
+              pointers.getAtIndex(JAVA_LONG, chunk.firstRow() + row)
+                  == at / (found.bits() / 8) + chunk.rowStart(row);
         }
         at += chunk.bins().byteSize();
       }

@@ -71,7 +71,9 @@ public final class Reference {
     check(index, feature, index.column(feature), null);
   }
 
-  /** Takes the bins that the index has for this column's rows, and how many rows each stands for. */
+  /**
+   * Takes the bins that the index has for this column's rows, and how many rows each stands for.
+   */
   void check(GHistIndexMatrix index, int feature, int[] foundBins, long[] repeats) {
     String name = index.cuts().feature(feature).name();
     long[] found =

@@ -1,19 +1,20 @@
 package io.ghist.testing;
 
 import io.ghist.data.Absent;
+import io.ghist.data.Column;
+import io.ghist.data.ColumnType;
+import io.ghist.data.HostColumn;
+import io.ghist.data.SparseMatrix;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import io.ghist.data.Column;
-import io.ghist.data.ColumnType;
 import java.util.Comparator;
-import io.ghist.data.HostColumn;
-import java.util.stream.IntStream;
 import java.util.List;
-import java.lang.foreign.MemorySegment;
 import java.util.Random;
 import java.util.random.RandomGenerator;
-import io.ghist.data.SparseMatrix;
+import java.util.stream.IntStream;
+
 /** A random matrix in every sparse form, and as the dense table that it stands for. */
 public final class SparseCase {
   public enum Form {
@@ -36,7 +37,7 @@ public final class SparseCase {
     double[] densities = {0, 0.001, 0.02, 0.02, 0.3, 0.7, 1};
     double[] density = new double[columns];
     for (int column = 0; column < columns; column++) {
-      Shape shape = Shape.values()[random.nextInt(Shape.values().length)];
+      Shape shape = List.of(Shape.values()).get(random.nextInt(Shape.values().length));
       values.add(Columns.random(Integer.toString(column), type, shape, rows, 0, random));
       density[column] = densities[random.nextInt(densities.length)];
     }

@@ -1,12 +1,13 @@
 package io.ghist.testing;
 
-import java.util.Arrays;
-import io.ghist.index.GHistIndexMatrix;
 import io.ghist.data.HostColumn;
-import java.util.stream.IntStream;
-import java.lang.foreign.MemorySegment;
 import io.ghist.data.SparseEntries;
 import io.ghist.data.SparseMatrix;
+import io.ghist.index.GHistIndexMatrix;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
 /** Checks an index of a matrix too large to write out, whose absent entries are 0. */
 public final class SparseReference {
   private SparseReference() {}
@@ -28,7 +29,8 @@ public final class SparseReference {
         0,
         matrix.entries(),
         (entry, row, column) -> {
-          MemorySegment.copy(matrix.values(), entry * size, values[column], (long) filled[column] * size, size);
+          MemorySegment.copy(
+              matrix.values(), entry * size, values[column], (long) filled[column] * size, size);
           rows[column][filled[column]++] = row;
         });
     IntStream.range(0, sizes.length)
@@ -41,14 +43,22 @@ public final class SparseReference {
                 weights[sizes[column]] = matrix.rows() - sizes[column];
                 rows[column][sizes[column]] = firstGap(Arrays.copyOf(rows[column], sizes[column]));
               }
-              HostColumn stored = HostColumn.wrap(matrix.name(column), matrix.type(), values[column]);
+              HostColumn stored =
+                  HostColumn.wrap(matrix.name(column), matrix.type(), values[column]);
               new Reference(stored, weights, Double.NaN, maxBins)
-                  .check(index, column, Arrays.stream(rows[column]).mapToInt(row -> index.bin(row, column)).toArray(), weights);
+                  .check(
+                      index,
+                      column,
+                      Arrays.stream(rows[column]).mapToInt(row -> index.bin(row, column)).toArray(),
+                      weights);
             });
   }
 
   private static long firstGap(long[] rows) {
     Arrays.sort(rows);
-    return IntStream.range(0, rows.length).filter(i -> rows[i] != i).findFirst().orElse(rows.length);
+    return IntStream.range(0, rows.length)
+        .filter(i -> rows[i] != i)
+        .findFirst()
+        .orElse(rows.length);
   }
 }

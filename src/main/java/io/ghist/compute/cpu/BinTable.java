@@ -1,8 +1,8 @@
 package io.ghist.compute.cpu;
 
-import io.ghist.compute.SortedKeys;
 import io.ghist.compute.Counts;
 import io.ghist.compute.Grid;
+import io.ghist.compute.SortedKeys;
 import io.ghist.data.KeyRange;
 import java.util.Arrays;
 
@@ -70,8 +70,11 @@ final class BinTable {
 
   /** Writes each row's bin to the block's slots. An absent entry gets a number past the last. */
   void bin(KeyBlock block, Lookup lookup) {
-    if (table.length == 0) { block.search(cuts); return; }
- block.locate(grid);
+    if (table.length == 0) {
+      block.search(cuts);
+      return;
+    }
+    block.locate(grid);
     int[] entries = block.slots;
     int[] flagged = block.flagged;
     long[] cuts = this.cuts;
@@ -97,6 +100,4 @@ final class BinTable {
     int cutBits = (int) cuts[bin] & ((1 << lowBits) - 1);
     return alone && lowBitsDecide ? ((bin + 1) << lowBits) - cutBits : ~bin;
   }
-
-  
 }

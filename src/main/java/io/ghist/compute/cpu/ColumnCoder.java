@@ -1,11 +1,15 @@
 package io.ghist.compute.cpu;
 
-import io.ghist.compute.Binning;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+
+import io.ghist.compute.Binning;
+import io.ghist.index.SparseCodes;
 import io.ghist.support.Job;
 import java.lang.foreign.MemorySegment;
-import io.ghist.index.SparseCodes;
-/** Bins the columns of a {@link SparseSession}, and leaves each entry's code in its value's place. */
+
+/**
+ * Bins the columns of a {@link SparseSession}, and leaves each entry's code in its value's place.
+ */
 final class ColumnCoder {
   /** The entries of a task. A longer column is shared, and so many short ones are grouped. */
   private static final int TASK_ENTRIES = 1 << 16;
@@ -20,7 +24,8 @@ final class ColumnCoder {
   private final long[][] hits;
   private volatile boolean dropsAny;
 
-  ColumnCoder(SparseSession session, int columns, Binning binning, MemorySegment cells, int cellBytes) {
+  ColumnCoder(
+      SparseSession session, int columns, Binning binning, MemorySegment cells, int cellBytes) {
     this.session = session;
     this.columns = columns;
     this.binning = binning;
@@ -94,8 +99,6 @@ final class ColumnCoder {
       counter.flush();
     }
   }
-
-  
 
   private void store(int[] codes, int size, long offset) {
     if (cellBytes == Integer.BYTES) {

@@ -1,11 +1,10 @@
 package io.ghist.compute.cpu;
 
-import io.ghist.compute.SortedKeys;
 import io.ghist.compute.Answer;
 import io.ghist.compute.Counts;
-import io.ghist.compute.Features;
 import io.ghist.compute.KeyLists;
 import io.ghist.compute.Query;
+import io.ghist.compute.SortedKeys;
 import io.ghist.support.Job;
 import java.util.function.Consumer;
 
@@ -18,7 +17,7 @@ final class ColumnScan {
   private static final long MIN_PART_ROWS = 1 << 20;
 
   private final Span span;
- private final boolean weighted;
+  private final boolean weighted;
   private final Query query;
   private final Lookup lookup;
   private final Job job;
@@ -27,7 +26,7 @@ final class ColumnScan {
 
   ColumnScan(Span span, Query query, Lookup lookup, Job job) {
     this.span = span;
- weighted = span.weights() != null;
+    weighted = span.weights() != null;
     this.query = query;
     this.lookup = lookup;
     this.job = job;
@@ -48,7 +47,8 @@ final class ColumnScan {
   }
 
   private void sample(int runs) {
-    KeyBlock block = KeyBlock.get(); long rows = span.length();
+    KeyBlock block = KeyBlock.get();
+    long rows = span.length();
     for (int run = 0; run < runs; run++) {
       // The golden ratio spreads the runs evenly, and follows no period that the data may have.
       long row = (long) (run * 0.6180339887498949 % 1 * rows);
@@ -66,10 +66,11 @@ final class ColumnScan {
     void read(long from, long to, Counts counts);
   }
 
-  private void inParts(Part part) { long rows = span.length();
+  private void inParts(Part part) {
+    long rows = span.length();
     long partRows = Math.max(MIN_PART_ROWS, 16L * query.buckets());
     // Threads that have finished their own columns help with the last ones.
- int parts = Math.clamp(rows / partRows, 1, job.threads());
+    int parts = Math.clamp(rows / partRows, 1, job.threads());
     if (parts == 1) {
       part.read(0, rows, total);
       return;
@@ -95,8 +96,6 @@ final class ColumnScan {
       reader.accept(block);
     }
   }
-
-  
 
   private void survey(long from, long to, Counts counts) {
     Counter rows = new Counter(counts.rows(), query.buckets(), to - from, query.tracksBits());

@@ -1,22 +1,25 @@
 package io.ghist.compute.cpu;
 
-import java.lang.foreign.Arena;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicBoolean;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import io.ghist.support.Job;
-import java.util.stream.LongStream;
-import java.lang.foreign.MemorySegment;
+
 import io.ghist.compute.SparseFeatures;
 import io.ghist.data.SparseMatrix;
+import io.ghist.support.Job;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.LongStream;
+
 /**
  * A sparse input's entries row by row, in parts of about equal size.
  *
  * @param indices each entry's column, as int32
  * @param partRows each part's first row, then the end
  */
-record CompressedRows(SparseMatrix.Pointers rows, MemorySegment indices, MemorySegment values, long[] partRows) {
+record CompressedRows(
+    SparseMatrix.Pointers rows, MemorySegment indices, MemorySegment values, long[] partRows) {
   /** Sees whole rows: row r of them has the columns from {@code starts[r]} up to the next start. */
   interface Reader {
     /** May overwrite the columns. */
@@ -61,7 +64,8 @@ record CompressedRows(SparseMatrix.Pointers rows, MemorySegment indices, MemoryS
         starts[++count] = Math.toIntExact(rows.start(++row) - first);
       } while (row < end && count < Scatter.BLOCK && rows.start(row + 1) - first <= Scatter.BLOCK);
       columns = starts[count] > columns.length ? new int[starts[count]] : columns;
-      MemorySegment.copy(indices, JAVA_INT_UNALIGNED, first * Integer.BYTES, columns, 0, starts[count]);
+      MemorySegment.copy(
+          indices, JAVA_INT_UNALIGNED, first * Integer.BYTES, columns, 0, starts[count]);
       reader.read(columns, starts, count);
     }
   }
@@ -79,10 +83,12 @@ record CompressedRows(SparseMatrix.Pointers rows, MemorySegment indices, MemoryS
     };
   }
 
-  private static CompressedRows split(SparseMatrix.Pointers rows, MemorySegment indices, MemorySegment values, int parts) {
+  private static CompressedRows split(
+      SparseMatrix.Pointers rows, MemorySegment indices, MemorySegment values, int parts) {
     long entries = rows.start(rows.count());
     long[] partRows = new long[parts + 1];
-    Arrays.setAll(partRows, part -> part == parts ? rows.count() : rows.firstRowFrom(entries * part / parts));
+    Arrays.setAll(
+        partRows, part -> part == parts ? rows.count() : rows.firstRowFrom(entries * part / parts));
     return new CompressedRows(rows, indices, values, partRows);
   }
 
@@ -99,7 +105,8 @@ record CompressedRows(SparseMatrix.Pointers rows, MemorySegment indices, MemoryS
           int[] block = new int[Scatter.BLOCK];
           for (long entry = starts[part]; entry < starts[part + 1]; entry += block.length) {
             int size = (int) Math.min(block.length, starts[part + 1] - entry);
-            MemorySegment.copy(rows.indices(), JAVA_INT_UNALIGNED, entry * Integer.BYTES, block, 0, size);
+            MemorySegment.copy(
+                rows.indices(), JAVA_INT_UNALIGNED, entry * Integer.BYTES, block, 0, size);
             if (!Scatter.count(block, size, count, counts[part])) {
               faulty.set(true);
             }

@@ -1,12 +1,12 @@
 package io.ghist.compute.cpu;
 
-import io.ghist.compute.Input;
-import io.ghist.support.NativeMemory;
-import io.ghist.compute.SparseFeatures;
 import io.ghist.compute.Backend;
 import io.ghist.compute.Features;
+import io.ghist.compute.Input;
 import io.ghist.compute.Session;
+import io.ghist.compute.SparseFeatures;
 import io.ghist.support.Job;
+import io.ghist.support.NativeMemory;
 
 /** Runs on the job's threads, and needs nothing but the JVM. */
 public final class CpuBackend implements Backend {
@@ -19,7 +19,8 @@ public final class CpuBackend implements Backend {
   public Session open(Input input, Job job) {
     return switch (input) {
       case Features dense -> new DenseSession(dense, job);
-      case SparseFeatures sparse -> NativeMemory.inNewArena(arena -> new SparseSession(sparse, arena, job));
+      case SparseFeatures sparse ->
+          NativeMemory.inNewArena(arena -> new SparseSession(sparse, arena, job));
     };
   }
 }

@@ -1,15 +1,16 @@
 package io.ghist.compute.cpu;
 
 import io.ghist.compute.Answer;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicInteger;
 import io.ghist.compute.Input;
-import io.ghist.support.Job;
-import java.util.List;
 import io.ghist.compute.Query;
 import io.ghist.compute.Session;
 import io.ghist.compute.SortedColumn;
 import io.ghist.compute.Tuning;
+import io.ghist.support.Job;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+
 /** Finds cuts in columns that are spans of host memory, whichever form the input had. */
 abstract sealed class CpuSession implements Session permits DenseSession, SparseSession {
   private static final Tuning TUNING = new Tuning(32768, 8, 32768, 8192, 8192, 6, 1 << 21, true);
@@ -41,7 +42,9 @@ abstract sealed class CpuSession implements Session permits DenseSession, Sparse
     Answer[] answers = new Answer[round.size()];
     job.forEach(
         answers.length,
-        i -> answers[i] = new ColumnScan(span(round.get(i).feature()), round.get(i), lookup, job).run());
+        i ->
+            answers[i] =
+                new ColumnScan(span(round.get(i).feature()), round.get(i), lookup, job).run());
     return List.of(answers);
   }
 
@@ -54,7 +57,9 @@ abstract sealed class CpuSession implements Session permits DenseSession, Sparse
         Math.clamp(keys / KEYS_PER_TASK * 4, 1, job.threads()),
         _ -> {
           SortedColumn column = new SortedColumn(weighted);
-          for (int from = next.getAndAdd(batch); from < features.length; from = next.getAndAdd(batch)) {
+          for (int from = next.getAndAdd(batch);
+              from < features.length;
+              from = next.getAndAdd(batch)) {
             job.checkInterrupt();
             for (int i = from; i < Math.min(features.length, from + batch); i++) {
               read(span(features[i]), column);

@@ -4,11 +4,9 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 
 import io.ghist.compute.Binning;
-import io.ghist.compute.Features;
 import io.ghist.support.Job;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
-import java.util.Objects;
 
 /**
  * Bins columns into rows. A task takes some rows of the features that fill one cache line of the
@@ -25,8 +23,6 @@ final class DenseBinner {
 
   /** The rows whose cache lines stay in the first level while each word is stored to them. */
   private static final int STORE_ROWS = 128;
-
-  
 
   private static final ThreadLocal<int[][][]> WORDS =
       ThreadLocal.withInitial(() -> new int[STRIP_BLOCKS][GROUP_WORDS][KeyBlock.ROWS]);
@@ -68,7 +64,7 @@ final class DenseBinner {
 
   private BinTable table(int feature) {
     Span span = spans[feature];
- return new BinTable(binning.cuts()[feature], span.column().type().keys(), span.length());
+    return new BinTable(binning.cuts()[feature], span.column().type().keys(), span.length());
   }
 
   private void bin(int first, BinTable[] tables, long from, long to) {
@@ -103,8 +99,6 @@ final class DenseBinner {
       counter.flush();
     }
   }
-
-  
 
   /** Puts bins above the low {@code shift} bits of the words, with all bits set for the absent. */
   private static void pack(int[] bins, int size, int binCount, int shift, int[] words) {

@@ -1,15 +1,16 @@
 package io.ghist.compute.cpu;
 
-import java.lang.foreign.Arena;
-import java.util.Arrays;
 import io.ghist.compute.Binned;
 import io.ghist.compute.Binning;
 import io.ghist.compute.Features;
 import io.ghist.data.HostColumn;
-import io.ghist.support.Job;
-import java.lang.foreign.MemorySegment;
-import io.ghist.support.NativeMemory;
 import io.ghist.index.RawBins;
+import io.ghist.support.Job;
+import io.ghist.support.NativeMemory;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+
 /** Reads dense input where it lies. */
 final class DenseSession extends CpuSession {
   private final Features input;
@@ -35,7 +36,8 @@ final class DenseSession extends CpuSession {
     MemorySegment target = NativeMemory.allocate(arena, input.rows() * binning.rowBytes());
     Span[] spans = new Span[input.count()];
     Arrays.setAll(spans, feature -> span(feature).unweighted());
-    return new Binned<>(new RawBins(target, null), new DenseBinner(spans, binning, target, lookup, job).run());
+    return new Binned<>(
+        new RawBins(target, null), new DenseBinner(spans, binning, target, lookup, job).run());
   }
 
   @Override

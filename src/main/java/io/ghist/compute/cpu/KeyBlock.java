@@ -1,17 +1,15 @@
 package io.ghist.compute.cpu;
 
-import io.ghist.compute.SortedKeys;
-import io.ghist.compute.SortedColumn;
 import io.ghist.compute.Counts;
-import io.ghist.compute.Features.Feature;
 import io.ghist.compute.Grid;
+import io.ghist.compute.SortedColumn;
+import io.ghist.compute.SortedKeys;
 import io.ghist.data.ColumnType;
 import io.ghist.data.HostColumn;
 import io.ghist.data.KeyRange;
 import io.ghist.data.ValueType;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A run of one column's rows as keys and grid slots, small enough for the first-level cache.
@@ -71,7 +69,8 @@ final class KeyBlock {
     if (decode(type)) {
       markNaNs(type.keys().high());
     }
-    if (!span.missing().isEmpty()) { markKeys(span.missing());
+    if (!span.missing().isEmpty()) {
+      markKeys(span.missing());
     }
     if (column.mayHaveNulls()) {
       column.copyValidity(row, count, validity);
@@ -136,7 +135,8 @@ final class KeyBlock {
     }
   }
 
-  /** Fills {@link #slots}. Absent entries get one of {@link Counts#SPARE} slots after the grid's.
+  /**
+   * Fills {@link #slots}. Absent entries get one of {@link Counts#SPARE} slots after the grid's.
    */
   void locate(Grid grid) {
     int base = 0;

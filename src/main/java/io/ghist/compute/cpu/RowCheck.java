@@ -1,6 +1,7 @@
 package io.ghist.compute.cpu;
 
 import io.ghist.compute.SparseFeatures;
+
 /** Counts one part's entries by column, and notices those out of range, order or repeated. */
 final class RowCheck implements CompressedRows.Reader {
   private final int limit;

@@ -1,10 +1,12 @@
 package io.ghist.compute.cpu;
 
-import java.util.Arrays;
-import io.ghist.support.Job;
 import io.ghist.index.SparseWriter;
+import io.ghist.support.Job;
+import java.util.Arrays;
+
 /** Follows the rows into the columns again, to fetch the codes that their entries got there. */
-record RowCollector(CompressedRows rows, Scatter byColumn, ColumnCoder coder, boolean ordered, Job job)
+record RowCollector(
+    CompressedRows rows, Scatter byColumn, ColumnCoder coder, boolean ordered, Job job)
     implements SparseWriter.Source {
   @Override
   public int parts() {
@@ -51,7 +53,10 @@ record RowCollector(CompressedRows rows, Scatter byColumn, ColumnCoder coder, bo
   private void read(int part, CompressedRows.Reader reader) {
     long[] cursors = byColumn.cursors(part);
     long[][] places = {new long[Scatter.BLOCK]};
-    rows.read(part, job, (entries, starts, count) -> {
+    rows.read(
+        part,
+        job,
+        (entries, starts, count) -> {
           places[0] = places[0].length < entries.length ? new long[entries.length] : places[0];
           Scatter.advance(cursors, entries, starts[count], places[0]);
           coder.collect(places[0], starts[count], entries);

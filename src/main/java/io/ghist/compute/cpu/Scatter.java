@@ -1,11 +1,13 @@
 package io.ghist.compute.cpu;
 
-import java.lang.foreign.Arena;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
 import io.ghist.support.Job;
-import java.lang.foreign.MemorySegment;
 import io.ghist.support.NativeMemory;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
 /**
  * A parallel, stable counting sort of entries into buckets: rows into columns, or triples into
  * rows. Each part of the entries has its own place in each bucket, so parts never meet, and
@@ -90,7 +92,11 @@ final class Scatter {
 
   /** Returns an array's items of 4 or 8 bytes in the order of the buckets. */
   MemorySegment move(MemorySegment source, int size, Arena arena) {
-    return move((entry, count, block) -> MemorySegment.copy(source, entry * size, block, 0, (long) count * size), size, arena);
+    return move(
+        (entry, count, block) ->
+            MemorySegment.copy(source, entry * size, block, 0, (long) count * size),
+        size,
+        arena);
   }
 
   /** Returns one item of 4 or 8 bytes per entry, in the order of the buckets. */
@@ -101,7 +107,7 @@ final class Scatter {
         part -> {
           long[] cursors = cursors(part);
           int[] to = new int[BLOCK];
- long[] at = new long[BLOCK];
+          long[] at = new long[BLOCK];
           int[] ints = new int[size == Integer.BYTES ? BLOCK : 0];
           long[] longs = new long[size == Integer.BYTES ? 0 : BLOCK];
           for (long entry = partStarts[part]; entry < partStarts[part + 1]; entry += BLOCK) {
@@ -109,7 +115,8 @@ final class Scatter {
             int count = (int) Math.min(BLOCK, partStarts[part + 1] - entry);
             MemorySegment.copy(buckets, JAVA_INT_UNALIGNED, entry * Integer.BYTES, to, 0, count);
             advance(cursors, to, count, at);
- if (size == Integer.BYTES) { items.read(entry, count, MemorySegment.ofArray(ints));
+            if (size == Integer.BYTES) {
+              items.read(entry, count, MemorySegment.ofArray(ints));
               place(ints, at, count, target);
             } else {
               items.read(entry, count, MemorySegment.ofArray(longs));

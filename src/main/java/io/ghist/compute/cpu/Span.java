@@ -3,6 +3,7 @@ package io.ghist.compute.cpu;
 import io.ghist.data.HostColumn;
 import io.ghist.data.KeyRange;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Where one feature's entries lie: the rows {@code from} up to {@code to} of a column.
  *

@@ -1,18 +1,19 @@
 package io.ghist.compute.cpu;
 
-import java.lang.foreign.Arena;
 import io.ghist.compute.Binned;
 import io.ghist.compute.Binning;
+import io.ghist.compute.SparseFeatures;
 import io.ghist.data.ColumnType;
 import io.ghist.data.HostColumn;
-import io.ghist.support.Job;
 import io.ghist.data.KeyRange;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
 import io.ghist.index.RawBins;
-import io.ghist.compute.SparseFeatures;
 import io.ghist.index.SparseWriter;
+import io.ghist.support.Job;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Turns sparse rows into columns, in one more copy of the values. A column's cuts and table are
  * then in the cache while its entries need them, and the rows collect their bins at the end.
@@ -52,7 +53,10 @@ final class SparseSession extends CpuSession {
         perRow == null
             ? null
             : HostColumn.wrap(
-                "", ColumnType.INT64, byColumn.move(rows.perEntry(perRow.chunks().getFirst().values()), Long.BYTES, arena));
+                "",
+                ColumnType.INT64,
+                byColumn.move(
+                    rows.perEntry(perRow.chunks().getFirst().values()), Long.BYTES, arena));
   }
 
   @Override
@@ -70,10 +74,14 @@ final class SparseSession extends CpuSession {
   /** Overwrites the values with their codes, so the session is spent afterwards. */
   @Override
   public Binned<RawBins> bin(Binning binning, Arena target) {
-    MemorySegment cells = input.entries() == 0 ? MemorySegment.NULL : values.chunks().getFirst().values();
+    MemorySegment cells =
+        input.entries() == 0 ? MemorySegment.NULL : values.chunks().getFirst().values();
     ColumnCoder coder = new ColumnCoder(this, input.width(), binning, cells, values.type().bytes());
     long[][] hits = coder.run();
-    return new Binned<>(SparseWriter.write(new RowCollector(rows, byColumn, coder, ordered, job), binning.bits(), target, job), hits);
+    return new Binned<>(
+        SparseWriter.write(
+            new RowCollector(rows, byColumn, coder, ordered, job), binning.bits(), target, job),
+        hits);
   }
 
   @Override

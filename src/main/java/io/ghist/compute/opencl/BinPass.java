@@ -1,17 +1,12 @@
 package io.ghist.compute.opencl;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-
 import io.ghist.compute.Binning;
 import io.ghist.support.Job;
-import java.lang.foreign.MemorySegment;
 import java.util.List;
 
 /** Launches bin.cl on rows of slices, and adds up their hit counts. */
 final class BinPass {
   private static final List<String> FILES = List.of("keys.cl", "bin.cl");
-
-  
 
   private static final int MAX_GROUP_FEATURES = 16;
 
@@ -38,7 +33,13 @@ final class BinPass {
   private final DeviceCuts cuts;
   private final ClBuffer cutStarts;
 
-  BinPass(Context context, Precision precision, Binning binning, DeviceCuts cuts, ClBuffer cutStarts, Job job) {
+  BinPass(
+      Context context,
+      Precision precision,
+      Binning binning,
+      DeviceCuts cuts,
+      ClBuffer cutStarts,
+      Job job) {
     this.context = context;
     this.precision = precision;
     this.binning = binning;
@@ -55,34 +56,45 @@ final class BinPass {
     int groups = Math.ceilDiv(features, tile.features);
     int partRows = context.partRows(rows, groups, MIN_TILES * tile.rows);
     int localBins = tile.features * tile.treeSize;
-    
-      context
-          .kernels()
-          .launch(
-              program(),
-              "bin",
-              groups,
-              Math.ceilDiv(rows, partRows),
-              slice.data(),
-              slice.columns(),
-              from,
-              from + rows,
-              partRows, cutStarts, cuts.keys(), features,
-              target,
-              at, cuts.counters(), cuts.counting(),
-              tile.features,
-              tile.treeSize,
-              tile.rows,
-              tile.rowWords,
-              new Kernels.Local(localBins * precision.keyWords() * Integer.BYTES),
-              new Kernels.Local(localBins * Integer.BYTES),
-              new Kernels.Local(tile.rows * tile.rowWords * Integer.BYTES));
-      cuts.collectHits();
+
+    context
+        .kernels()
+        .launch(
+            program(),
+            "bin",
+            groups,
+            Math.ceilDiv(rows, partRows),
+            slice.data(),
+            slice.columns(),
+            from,
+            from + rows,
+            partRows,
+            cutStarts,
+            cuts.keys(),
+            features,
+            target,
+            at,
+            cuts.counters(),
+            cuts.counting(),
+            tile.features,
+            tile.treeSize,
+            tile.rows,
+            tile.rowWords,
+            new Kernels.Local(localBins * precision.keyWords() * Integer.BYTES),
+            new Kernels.Local(localBins * Integer.BYTES),
+            new Kernels.Local(tile.rows * tile.rowWords * Integer.BYTES));
+    cuts.collectHits();
     job.advance((long) rows * features);
   }
 
   private Kernels.Program program() {
- String options = " -D BIN=" + Cl.unsigned(binning.bits()) + " -D LANES=" + lanes + " -D LOCAL_CUTS=" + Math.min(1, tile.treeSize);
+    String options =
+        " -D BIN="
+            + Cl.unsigned(binning.bits())
+            + " -D LANES="
+            + lanes
+            + " -D LOCAL_CUTS="
+            + Math.min(1, tile.treeSize);
     return new Kernels.Program(FILES, precision.keyOption() + options);
   }
 
@@ -95,7 +107,8 @@ final class BinPass {
       mostCuts = Math.max(mostCuts, feature.length);
     }
     int treeSize = Math.max(1, 2 * Integer.highestOneBit(mostCuts));
-    for (int group = MAX_GROUP_FEATURES; group > 0; group /= 2) { Tile planned = planTile(group, treeSize);
+    for (int group = MAX_GROUP_FEATURES; group > 0; group /= 2) {
+      Tile planned = planTile(group, treeSize);
       if (planned.rows > 0) {
         return planned;
       }
@@ -113,6 +126,4 @@ final class BinPass {
     int strips = Math.clamp(freeWords / ((long) stripRows * rowWords), 0, wanted);
     return new Tile(features, treeSize, strips * stripRows, rowWords);
   }
-
-  
 }

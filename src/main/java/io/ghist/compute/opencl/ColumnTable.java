@@ -2,8 +2,9 @@ package io.ghist.compute.opencl;
 
 import io.ghist.data.ColumnType;
 import io.ghist.data.DeviceColumn;
-import io.ghist.support.Job;
 import io.ghist.data.KeyRange;
+import io.ghist.support.Job;
+
 /** The array of {@code Column} in keys.cl, as the host fills it in. */
 final class ColumnTable {
   private static final int FIELDS = 8;
@@ -20,14 +21,23 @@ final class ColumnTable {
    * @param validity the offset of its bitmap, or {@link DeviceColumn#NO_NULLS}
    * @param firstWeight the position of its first row's weight among all weights
    */
-  void set(int position, ColumnType type, KeyRange missing, long rows, long values, long validity, long firstWeight) {
+  void set(
+      int position,
+      ColumnType type,
+      KeyRange missing,
+      long rows,
+      long values,
+      long validity,
+      long firstWeight) {
     long kind =
         switch (type) {
           case INT8, INT16, INT32, INT64 -> 0;
           case UINT8, UINT16, UINT32, UINT64 -> 1;
           case FLOAT16, FLOAT32, FLOAT64 -> 2;
         };
-    long[] column = {values, validity, type.bytes(), kind, missing.low(), missing.high(), rows, firstWeight};
+    long[] column = {
+      values, validity, type.bytes(), kind, missing.low(), missing.high(), rows, firstWeight
+    };
     System.arraycopy(column, 0, fields, position * FIELDS, FIELDS);
   }
 

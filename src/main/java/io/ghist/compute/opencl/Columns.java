@@ -1,6 +1,7 @@
 package io.ghist.compute.opencl;
 
 import java.util.function.Consumer;
+
 /** An input's features as columns on the device, in slices of rows. */
 interface Columns {
   int sliceCount();

@@ -1,7 +1,7 @@
 package io.ghist.compute.opencl;
 
-import io.ghist.data.HostColumn;
 import io.ghist.data.Column;
+import io.ghist.data.HostColumn;
 import io.ghist.support.GHistException;
 import io.ghist.support.Job;
 import io.ghist.support.Sizes;

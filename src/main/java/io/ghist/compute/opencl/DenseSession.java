@@ -1,16 +1,17 @@
 package io.ghist.compute.opencl;
 
-import java.lang.foreign.Arena;
-import java.util.function.BiConsumer;
 import io.ghist.compute.Binned;
 import io.ghist.compute.Binning;
-import io.ghist.index.DeviceIndex;
 import io.ghist.compute.Features;
-import io.ghist.support.Job;
-import java.lang.foreign.MemorySegment;
-import io.ghist.support.NativeMemory;
+import io.ghist.index.DeviceIndex;
 import io.ghist.index.RawBins;
 import io.ghist.index.Storage;
+import io.ghist.support.Job;
+import io.ghist.support.NativeMemory;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.function.BiConsumer;
+
 /** A build of dense input, which goes to the device in slices. */
 final class DenseSession extends OpenClSession {
   private final int features;
@@ -55,7 +56,8 @@ final class DenseSession extends OpenClSession {
                 for (int from = 0; from < slice.rows(); from += batchRows) {
                   int rows = Math.min(batchRows, slice.rows() - from);
                   pass.bin(slice, from, rows, bins, 0);
-                  MemorySegment part = target.asSlice((slice.firstRow() + from) * rowBytes, rows * rowBytes);
+                  MemorySegment part =
+                      target.asSlice((slice.firstRow() + from) * rowBytes, rows * rowBytes);
                   context.transfers().download(bins.handle(), 0, part, job);
                 }
               }
@@ -70,15 +72,20 @@ final class DenseSession extends OpenClSession {
         owner -> {
           ClBuffer bins = owner.own(context.allocate(rows() * rowBytes));
           long[][] hits =
-              binSlices(binning, (pass, slice) -> pass.bin(slice, 0, slice.rows(), bins, slice.firstRow() * rowBytes));
+              binSlices(
+                  binning,
+                  (pass, slice) ->
+                      pass.bin(slice, 0, slice.rows(), bins, slice.firstRow() * rowBytes));
           context.finish();
           return new Binned<>(new DeviceIndex.Buffers(bins, null), hits);
         });
   }
 
   @Override
-  public DeviceIndex.Buffers convert(DeviceIndex.Buffers source, Storage binned, Storage wanted, boolean anyMissing) {
-    return new LayoutPass(context, rows(), features, job).toSparse(ClBuffer.of(source.bins()), binned, wanted, anyMissing);
+  public DeviceIndex.Buffers convert(
+      DeviceIndex.Buffers source, Storage binned, Storage wanted, boolean anyMissing) {
+    return new LayoutPass(context, rows(), features, job)
+        .toSparse(ClBuffer.of(source.bins()), binned, wanted, anyMissing);
   }
 
   private long[][] binSlices(Binning binning, BiConsumer<BinPass, Slice> binner) {

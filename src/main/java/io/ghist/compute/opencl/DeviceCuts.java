@@ -1,12 +1,14 @@
 package io.ghist.compute.opencl;
 
-import io.ghist.compute.SortedKeys;
-import java.util.Arrays;
-import io.ghist.compute.Binning;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import io.ghist.compute.Binning;
+import io.ghist.compute.SortedKeys;
 import io.ghist.support.Job;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+
 /** A binning's cuts on the device, and the hit counts that kernels add up for them. */
 final class DeviceCuts implements AutoCloseable {
   private final Context context;
@@ -35,7 +37,9 @@ final class DeviceCuts implements AutoCloseable {
     hits = binning.newHitCounts();
     long total = starts[cuts.length];
     keys = owner.own(context.upload(total * keyBytes, this::fill, job));
-    counters = owner.own(context.allocate((binning.wantsHits() ? total + cuts.length : 1) * Integer.BYTES));
+    counters =
+        owner.own(
+            context.allocate((binning.wantsHits() ? total + cuts.length : 1) * Integer.BYTES));
     counters.clear();
   }
 

@@ -1,17 +1,19 @@
 package io.ghist.compute.opencl;
 
-import java.util.Arrays;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import io.ghist.compute.SparseFeatures;
 import io.ghist.data.Column;
 import io.ghist.data.ColumnType;
 import io.ghist.data.HostColumn;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import io.ghist.support.Job;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
-import io.ghist.support.Phase;
-import io.ghist.compute.SparseFeatures;
 import io.ghist.data.SparseMatrix;
+import io.ghist.support.Job;
+import io.ghist.support.Phase;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** A sparse input on the device as checked rows whose columns ascend. */
 final class DeviceRows {
   private static final List<String> FILES = List.of("keys.cl", "entries.cl", "rows.cl");
@@ -48,7 +50,8 @@ final class DeviceRows {
     values = owner.own(upload(matrix.type(), matrix.values()));
     DeviceSort sort = DeviceSort.on(context.device());
     DeviceSort.Records records =
-        DeviceSort.Records.of(indices, ColumnType.INT32, entries).withValues(values, matrix.type().bytes());
+        DeviceSort.Records.of(indices, ColumnType.INT32, entries)
+            .withValues(values, matrix.type().bytes());
     pointers =
         owner.own(
             switch (matrix.rowsOfEntries()) {
@@ -81,13 +84,32 @@ final class DeviceRows {
   Slice transpose(int[] starts, ClBuffer table, Owner owner) {
     ClBuffer moved = owner.own(context.allocate(values.byteSize()));
     HostColumn perRow = input.weights();
-    ClBuffer weights = perRow == null ? moved : owner.own(context.allocate((long) entries * Long.BYTES));
+    ClBuffer weights =
+        perRow == null ? moved : owner.own(context.allocate((long) entries * Long.BYTES));
     try (Owner temporary = new Owner()) {
       ClBuffer cursors = temporary.own(context.upload(Column.of("", starts), job));
       ClBuffer rowWeights = perRow == null ? cursors : temporary.own(context.upload(perRow, job));
-      context.launchOver(entries, program, "transpose", indices, values, entries, pointers, rows, rowWeights, cursors, moved, weights);
+      context.launchOver(
+          entries,
+          program,
+          "transpose",
+          indices,
+          values,
+          entries,
+          pointers,
+          rows,
+          rowWeights,
+          cursors,
+          moved,
+          weights);
     }
-    return new Slice(0, Arrays.stream(counts, FINDINGS, counts.length).max().orElse(0), moved, table, weights, owner);
+    return new Slice(
+        0,
+        Arrays.stream(counts, FINDINGS, counts.length).max().orElse(0),
+        moved,
+        table,
+        weights,
+        owner);
   }
 
   /**
@@ -99,9 +121,11 @@ final class DeviceRows {
     int[] found = new int[FINDINGS + width];
     try (ClBuffer findings = context.allocate((long) found.length * Integer.BYTES)) {
       findings.clear();
-      context.launchOver(entries, program, "check_entries", checked, entries, limit, width, findings);
+      context.launchOver(
+          entries, program, "check_entries", checked, entries, limit, width, findings);
       if (rowPointers != null) {
-        context.launchOver(rows, program, "excuse_row_starts", checked, rowPointers, rows, findings);
+        context.launchOver(
+            rows, program, "excuse_row_starts", checked, rowPointers, rows, findings);
       }
       context.transfers().download(findings.handle(), 0, MemorySegment.ofArray(found), job);
     }
@@ -112,7 +136,8 @@ final class DeviceRows {
   }
 
   private ClBuffer upload(ColumnType type, MemorySegment memory) {
-    return new ColumnPacker(List.of(HostColumn.wrap("", type, memory)), 0, entries).upload(context, job, job::advance);
+    return new ColumnPacker(List.of(HostColumn.wrap("", type, memory)), 0, entries)
+        .upload(context, job, job::advance);
   }
 
   private ClBuffer uploadNarrowed(SparseMatrix.Pointers given) {

@@ -1,13 +1,15 @@
 package io.ghist.compute.opencl;
 
-import java.util.Arrays;
+import static java.util.Objects.requireNonNull;
+
 import io.ghist.index.DeviceIndex;
-import io.ghist.support.Job;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
 import io.ghist.index.SparseCodes;
 import io.ghist.index.Storage;
-import static java.util.Objects.requireNonNull;
+import io.ghist.support.Job;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.List;
+
 /** Launches layout.cl, which writes an index's final layout on the device. */
 final class LayoutPass {
   private static final List<String> FILES = List.of("keys.cl", "entries.cl", "layout.cl");
@@ -35,7 +37,13 @@ final class LayoutPass {
     // With nothing missing, the code with all bits set may be a bin.
     long dropped = anyMissing ? (1L << binned.bits()) - 1 : -1;
     try (ClBuffer table = uploadCodes(requireNonNull(wanted.codes()))) {
-      return compact(program(binned.bits(), wanted.bits(), true), bins, rows * features, dropped, table, wanted);
+      return compact(
+          program(binned.bits(), wanted.bits(), true),
+          bins,
+          rows * features,
+          dropped,
+          table,
+          wanted);
     }
   }
 
@@ -48,7 +56,16 @@ final class LayoutPass {
           ClBuffer target = owner.own(context.allocate(cells * wanted.binBytes()));
           try (ClBuffer table = uploadCodes(requireNonNull(binned.codes()))) {
             ClBuffer pointers = ClBuffer.of(requireNonNull(source.rowPointers()));
-            context.launchOver(cells, program, "expand", ClBuffer.of(source.bins()), pointers, cells, features, table, target);
+            context.launchOver(
+                cells,
+                program,
+                "expand",
+                ClBuffer.of(source.bins()),
+                pointers,
+                cells,
+                features,
+                table,
+                target);
           }
           context.finish();
           return new DeviceIndex.Buffers(target, null);
@@ -61,20 +78,31 @@ final class LayoutPass {
    * @param guide the row pointers of sparse cells, or the table of codes for dense ones
    */
   private DeviceIndex.Buffers compact(
-      Kernels.Program program, ClBuffer source, long cells, long dropped, ClBuffer guide, Storage wanted) {
+      Kernels.Program program,
+      ClBuffer source,
+      long cells,
+      long dropped,
+      ClBuffer guide,
+      Storage wanted) {
     int words = Math.toIntExact(cells / Integer.SIZE + 2);
     try (ClBuffer masks = context.allocate((long) words * Integer.BYTES);
         ClBuffer before = context.allocate((long) words * Integer.BYTES)) {
       context.launchOver(words, program, "mark", source, cells, dropped, words, masks, before);
       DeviceScan.on(context.device()).exclusiveSum(before, words);
       int[] kept = new int[1];
-      context.transfers().download(before.handle(), (words - 1L) * Integer.BYTES, MemorySegment.ofArray(kept), job);
+      context
+          .transfers()
+          .download(
+              before.handle(), (words - 1L) * Integer.BYTES, MemorySegment.ofArray(kept), job);
       return Owner.forResult(
           owner -> {
-            ClBuffer bins = owner.own(context.allocate(Integer.toUnsignedLong(kept[0]) * wanted.binBytes()));
+            ClBuffer bins =
+                owner.own(context.allocate(Integer.toUnsignedLong(kept[0]) * wanted.binBytes()));
             ClBuffer pointers = owner.own(context.allocate((rows + 1) * Long.BYTES));
-            context.launchOver(cells, program, "compact", source, cells, masks, before, features, guide, bins);
-            context.launchOver(rows + 1, program, "point", rows, masks, before, features, guide, pointers);
+            context.launchOver(
+                cells, program, "compact", source, cells, masks, before, features, guide, bins);
+            context.launchOver(
+                rows + 1, program, "point", rows, masks, before, features, guide, pointers);
             context.finish();
             return new DeviceIndex.Buffers(bins, pointers);
           });
@@ -91,6 +119,11 @@ final class LayoutPass {
   private static Kernels.Program program(int sourceBits, int bits, boolean fromDense) {
     return new Kernels.Program(
         FILES,
-        "-D KEY_BITS=32 -D SOURCE=" + Cl.unsigned(sourceBits) + " -D BIN=" + Cl.unsigned(bits) + " -D FROM_DENSE=" + (fromDense ? 1 : 0));
+        "-D KEY_BITS=32 -D SOURCE="
+            + Cl.unsigned(sourceBits)
+            + " -D BIN="
+            + Cl.unsigned(bits)
+            + " -D FROM_DENSE="
+            + (fromDense ? 1 : 0));
   }
 }

@@ -1,13 +1,13 @@
 package io.ghist.compute.opencl;
 
-import io.ghist.support.GHistException;
-import io.ghist.compute.Input;
-import io.ghist.support.Sizes;
-import io.ghist.compute.SparseFeatures;
 import io.ghist.compute.Backend;
 import io.ghist.compute.Features;
+import io.ghist.compute.Input;
+import io.ghist.compute.SparseFeatures;
+import io.ghist.support.GHistException;
 import io.ghist.support.Internal;
 import io.ghist.support.Job;
+import io.ghist.support.Sizes;
 
 /**
  * Runs on an OpenCL device.
@@ -37,7 +37,8 @@ public record OpenClBackend(OpenClDevice device, long memoryBytes) implements Ba
     try {
       return switch (input) {
         case Features dense -> new DenseSession(context, memoryBytes, dense, job);
-        case SparseFeatures sparse -> Owner.forResult(owner -> new SparseSession(context, memoryBytes, sparse, owner, job));
+        case SparseFeatures sparse ->
+            Owner.forResult(owner -> new SparseSession(context, memoryBytes, sparse, owner, job));
       };
     } catch (RuntimeException | Error e) {
       context.endTurn();
@@ -47,6 +48,7 @@ public record OpenClBackend(OpenClDevice device, long memoryBytes) implements Ba
 
   /** Returns whether the device has room for an input. Dense input of any size goes in slices. */
   public boolean canHold(Input input) {
-    return !(input instanceof SparseFeatures sparse) || SparseSession.fits(sparse, memoryBytes, device.open().maxBufferBytes());
+    return !(input instanceof SparseFeatures sparse)
+        || SparseSession.fits(sparse, memoryBytes, device.open().maxBufferBytes());
   }
 }

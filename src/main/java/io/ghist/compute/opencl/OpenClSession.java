@@ -1,28 +1,32 @@
 package io.ghist.compute.opencl;
 
-import io.ghist.support.GHistException;
-import io.ghist.index.HitCounts;
-import io.ghist.index.SparseCodes;
 import io.ghist.compute.Answer;
-import java.util.Arrays;
 import io.ghist.compute.Binned;
 import io.ghist.compute.Binning;
-import io.ghist.index.DeviceIndex;
 import io.ghist.compute.Input;
-import io.ghist.support.Internal;
-import io.ghist.support.Job;
-import java.util.List;
 import io.ghist.compute.Query;
 import io.ghist.compute.Session;
 import io.ghist.compute.SortedColumn;
-import io.ghist.index.Storage;
 import io.ghist.compute.Tuning;
+import io.ghist.index.DeviceIndex;
+import io.ghist.index.HitCounts;
+import io.ghist.index.SparseCodes;
+import io.ghist.index.Storage;
+import io.ghist.support.GHistException;
+import io.ghist.support.Internal;
+import io.ghist.support.Job;
+import java.util.Arrays;
+import java.util.List;
+
 /** One build's turn on a device. The thread that opens it must close it. */
 @Internal
 public abstract sealed class OpenClSession implements Session permits DenseSession, SparseSession {
   private static final int WHOLE_ROWS = 16384;
 
-  /** A pass over resident rows costs the device about what sorting one key in so many costs the host. */
+  /**
+   * A pass over resident rows costs the device about what sorting one key in so many costs the
+   * host.
+   */
   static final int RESIDENT_ENTRIES_PER_GATHERED = 256;
 
   final Context context;
@@ -54,17 +58,20 @@ public abstract sealed class OpenClSession implements Session permits DenseSessi
   public abstract Binned<DeviceIndex.Buffers> binOnDevice(Binning binning);
 
   /** Returns the bins of {@link #binOnDevice} in the other layout, in new buffers. */
-  public abstract DeviceIndex.Buffers convert(DeviceIndex.Buffers source, Storage binned, Storage wanted, boolean anyMissing);
+  public abstract DeviceIndex.Buffers convert(
+      DeviceIndex.Buffers source, Storage binned, Storage wanted, boolean anyMissing);
 
   /** Throws unless the kernels can count the entries of an index. */
   public final void checkHolds(Storage storage, HitCounts hits) {
     SparseCodes codes = storage.codes();
     if (codes != null && codes.entries(rows, hits) > Integer.MAX_VALUE) {
-      throw new GHistException("a sparse index on a device has at most 2^31 - 1 entries; use the dense layout");
+      throw new GHistException(
+          "a sparse index on a device has at most 2^31 - 1 entries; use the dense layout");
     }
   }
 
-  @Override public final Tuning tuning() {
+  @Override
+  public final Tuning tuning() {
     int words = context.localBytes() / Integer.BYTES;
     int slots = 8192;
     return new Tuning(
@@ -92,7 +99,8 @@ public abstract sealed class OpenClSession implements Session permits DenseSessi
       for (to = from + 1; to < features.length && keys + entries(features[to]) <= most; to++) {
         keys += entries(features[to]);
       }
-      new SortPass(context, precision, Arrays.copyOfRange(features, from, to), this::entries, job).run(columns(), reader);
+      new SortPass(context, precision, Arrays.copyOfRange(features, from, to), this::entries, job)
+          .run(columns(), reader);
     }
   }
 

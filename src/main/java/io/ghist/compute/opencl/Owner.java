@@ -1,9 +1,10 @@
 package io.ghist.compute.opencl;
 
-import java.util.ArrayList;
 import io.ghist.data.DeviceBuffer;
-import java.util.function.Function;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
+
 /** Closes the buffers that it was given, so that a failure midway leaks none. */
 final class Owner implements AutoCloseable {
   private final List<DeviceBuffer> buffers = new ArrayList<>();

@@ -2,8 +2,9 @@ package io.ghist.compute.opencl;
 
 import io.ghist.compute.Grid;
 import io.ghist.compute.Input;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.IntStream;
+
 /**
  * The size of an input's keys and whether it has weights, for which the kernels are specialised.
  *

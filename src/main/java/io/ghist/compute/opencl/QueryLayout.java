@@ -123,8 +123,6 @@ final class QueryLayout {
     }
   }
 
-  
-
   private static long put(MemorySegment plan, long at, long... fields) {
     MemorySegment.copy(fields, 0, plan, JAVA_LONG, 8 * at, fields.length);
     return at + fields.length;

@@ -1,7 +1,6 @@
 package io.ghist.compute.opencl;
 
 import io.ghist.compute.Answer;
-import io.ghist.compute.Grid;
 import io.ghist.compute.Query;
 import io.ghist.support.Job;
 import java.lang.foreign.MemorySegment;
@@ -11,7 +10,6 @@ import java.util.stream.IntStream;
 
 /** Answers one round: per slice, one launch for each kind of query and one download. */
 final class RoundPass {
-  
 
   /** With fewer rows than this, a work-group would spend its time on its local tally. */
   private static final int MIN_PART_ROWS = 16384;

@@ -8,7 +8,8 @@ package io.ghist.compute.opencl;
  * @param weights the weights, or without weights some buffer that no kernel will read
  * @param owner holds those of the buffers that are the slice's own
  */
-record Slice(long firstRow, int rows, ClBuffer data, ClBuffer columns, ClBuffer weights, Owner owner)
+record Slice(
+    long firstRow, int rows, ClBuffer data, ClBuffer columns, ClBuffer weights, Owner owner)
     implements AutoCloseable {
   static final int MAX_ROWS = 1 << 30;
 

@@ -1,13 +1,13 @@
 package io.ghist.compute.opencl;
 
-import java.util.Arrays;
-import io.ghist.data.Column;
-import io.ghist.data.HostColumn;
 import io.ghist.compute.Features;
+import io.ghist.data.Column;
 import io.ghist.data.DeviceColumn;
+import io.ghist.data.HostColumn;
 import io.ghist.support.Job;
 import io.ghist.support.Phase;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
@@ -40,7 +40,8 @@ final class Slices implements Columns, AutoCloseable {
     if (resident) {
       job.begin(Phase.UPLOAD, valueBytes * input.rows());
       try {
-        for (int i = 0; i < sliceCount(); i++) { kept.add(upload(i, allFeatures(), job::advance));
+        for (int i = 0; i < sliceCount(); i++) {
+          kept.add(upload(i, allFeatures(), job::advance));
         }
       } catch (RuntimeException | Error e) {
         kept.forEach(Slice::close);
@@ -49,7 +50,8 @@ final class Slices implements Columns, AutoCloseable {
     }
   }
 
-  @Override public int sliceCount() {
+  @Override
+  public int sliceCount() {
     return Math.toIntExact(Math.ceilDiv(input.rows(), sliceRows));
   }
 
@@ -62,8 +64,10 @@ final class Slices implements Columns, AutoCloseable {
     return IntStream.range(0, input.count()).toArray();
   }
 
-  @Override public void forEach(int[] features, Consumer<Slice> pass) {
-    for (int i = 0; i < sliceCount(); i++) { job.checkInterrupt();
+  @Override
+  public void forEach(int[] features, Consumer<Slice> pass) {
+    for (int i = 0; i < sliceCount(); i++) {
+      job.checkInterrupt();
       if (resident) {
         pass.accept(kept.get(i));
       } else {
@@ -87,7 +91,8 @@ final class Slices implements Columns, AutoCloseable {
 
   /** Uploads what is not on the device yet. The first row is a multiple of 8. */
   private Slice upload(int[] features, long first, int rows, LongConsumer sent, Owner owner) {
-    List<? extends Column> sources = Arrays.stream(features).mapToObj(f -> input.get(f).column()).toList();
+    List<? extends Column> sources =
+        Arrays.stream(features).mapToObj(f -> input.get(f).column()).toList();
     long skipped = first;
     ClBuffer data;
     if (sources.getFirst() instanceof DeviceColumn resident) {
@@ -109,7 +114,9 @@ final class Slices implements Columns, AutoCloseable {
     ClBuffer columns = owner.own(table.upload(context, job));
     HostColumn perRow = input.weights();
     ClBuffer weights =
-        perRow == null ? columns : owner.own(new ColumnPacker(List.of(perRow), first, rows).upload(context, job, sent));
+        perRow == null
+            ? columns
+            : owner.own(new ColumnPacker(List.of(perRow), first, rows).upload(context, job, sent));
     return new Slice(first, rows, data, columns, weights, owner);
   }
 }

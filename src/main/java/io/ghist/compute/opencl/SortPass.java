@@ -1,13 +1,14 @@
 package io.ghist.compute.opencl;
 
-import java.util.Arrays;
+import io.ghist.compute.SortedColumn;
 import io.ghist.data.Column;
 import io.ghist.data.ColumnType;
-import java.util.stream.IntStream;
-import java.util.function.IntToLongFunction;
 import io.ghist.support.Job;
 import java.lang.foreign.MemorySegment;
-import io.ghist.compute.SortedColumn;
+import java.util.Arrays;
+import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
+
 /** Gathers whole columns side by side, sorts them on the device, and hands them to the host. */
 final class SortPass {
   /** The most and the fewest keys that a thread fetches and reads at a time. */
@@ -27,13 +28,16 @@ final class SortPass {
   private final int[] starts;
 
   /** Takes features whose entries together fit a buffer. */
-  SortPass(Context context, Precision precision, int[] features, IntToLongFunction entries, Job job) {
+  SortPass(
+      Context context, Precision precision, int[] features, IntToLongFunction entries, Job job) {
     this.context = context;
     this.precision = precision;
     this.features = features;
     this.job = job;
     starts = new int[features.length + 1];
-    Arrays.setAll(starts, i -> i == 0 ? 0 : Math.toIntExact(starts[i - 1] + entries.applyAsLong(features[i - 1])));
+    Arrays.setAll(
+        starts,
+        i -> i == 0 ? 0 : Math.toIntExact(starts[i - 1] + entries.applyAsLong(features[i - 1])));
   }
 
   void run(Columns columns, SortedColumn.Reader reader) {
@@ -43,14 +47,19 @@ final class SortPass {
       ClBuffer pointers = owner.own(context.upload(Column.of("", starts), job));
       ClBuffer wanted = owner.own(context.upload(Column.of("", features), job));
       ClBuffer keys = owner.own(context.allocate((long) total * keyBytes()));
-      ClBuffer weights = precision.weighted() ? owner.own(context.allocate((long) total * Long.BYTES)) : keys;
+      ClBuffer weights =
+          precision.weighted() ? owner.own(context.allocate((long) total * Long.BYTES)) : keys;
       ClBuffer absent = owner.own(context.allocate((long) count * Integer.BYTES));
       absent.clear();
       columns.forEach(features, slice -> gather(slice, wanted, pointers, keys, weights, absent));
       DeviceSort.Records records =
-          DeviceSort.Records.of(keys, keyBytes() == Long.BYTES ? ColumnType.INT64 : ColumnType.INT32, total);
+          DeviceSort.Records.of(
+              keys, keyBytes() == Long.BYTES ? ColumnType.INT64 : ColumnType.INT32, total);
       DeviceSort.on(context.device())
-          .sortRows(pointers, count, precision.weighted() ? records.withValues(weights, Long.BYTES) : records);
+          .sortRows(
+              pointers,
+              count,
+              precision.weighted() ? records.withValues(weights, Long.BYTES) : records);
       int[] absentCounts = new int[count];
       context.transfers().download(absent.handle(), 0, MemorySegment.ofArray(absentCounts), job);
       int[] tasks = tasks();
@@ -59,7 +68,16 @@ final class SortPass {
           task ->
               context
                   .transfers()
-                  .withStage(stage -> read(tasks[task], tasks[task + 1], keys, weights, absentCounts, stage, reader)));
+                  .withStage(
+                      stage ->
+                          read(
+                              tasks[task],
+                              tasks[task + 1],
+                              keys,
+                              weights,
+                              absentCounts,
+                              stage,
+                              reader)));
     }
   }
 
@@ -67,8 +85,15 @@ final class SortPass {
     return precision.keyWords() * Integer.BYTES;
   }
 
-  private void gather(Slice slice, ClBuffer wanted, ClBuffer pointers, ClBuffer keys, ClBuffer weights, ClBuffer absent) {
-    int longest = IntStream.range(0, features.length).map(i -> starts[i + 1] - starts[i]).max().orElse(0);
+  private void gather(
+      Slice slice,
+      ClBuffer wanted,
+      ClBuffer pointers,
+      ClBuffer keys,
+      ClBuffer weights,
+      ClBuffer absent) {
+    int longest =
+        IntStream.range(0, features.length).map(i -> starts[i + 1] - starts[i]).max().orElse(0);
     int rows = Math.clamp(slice.rows(), 1, Math.max(1, longest));
     int partRows = context.partRows(rows, features.length, context.groupSize() * Precision.ITEMS);
     context
@@ -96,7 +121,8 @@ final class SortPass {
     int keysPerTask = Math.clamp(all / (4L * job.threads()), MIN_TASK_KEYS, MAX_TASK_KEYS);
     IntStream.Builder firsts = IntStream.builder();
     for (int i = 0, first = 0; i < features.length; i++) {
-      if (i == 0 || starts[i] - starts[first] + (long) KEYS_PER_COLUMN * (i - first) >= keysPerTask) {
+      if (i == 0
+          || starts[i] - starts[first] + (long) KEYS_PER_COLUMN * (i - first) >= keysPerTask) {
         first = i;
         firsts.add(i);
       }
@@ -105,10 +131,18 @@ final class SortPass {
   }
 
   private void read(
-      int from, int to, ClBuffer keys, ClBuffer weights, int[] absent, MemorySegment stage, SortedColumn.Reader reader) {
+      int from,
+      int to,
+      ClBuffer keys,
+      ClBuffer weights,
+      int[] absent,
+      MemorySegment stage,
+      SortedColumn.Reader reader) {
     long half = stage.byteSize() / 2;
-    StagedReader keyReader = new StagedReader(context, keys, keyBytes(), starts[to], stage.asSlice(0, half));
-    StagedReader weightReader = new StagedReader(context, weights, Long.BYTES, starts[to], stage.asSlice(half));
+    StagedReader keyReader =
+        new StagedReader(context, keys, keyBytes(), starts[to], stage.asSlice(0, half));
+    StagedReader weightReader =
+        new StagedReader(context, weights, Long.BYTES, starts[to], stage.asSlice(half));
     SortedColumn column = new SortedColumn(precision.weighted());
     for (int i = from; i < to; i++) {
       int length = starts[i + 1] - starts[i];

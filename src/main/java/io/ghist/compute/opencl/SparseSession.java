@@ -1,32 +1,36 @@
 package io.ghist.compute.opencl;
 
-import java.lang.foreign.Arena;
+import static java.util.Objects.requireNonNull;
+
 import io.ghist.compute.Binned;
 import io.ghist.compute.Binning;
+import io.ghist.compute.SparseFeatures;
 import io.ghist.data.ColumnType;
-import java.util.function.Consumer;
 import io.ghist.data.DeviceBuffer;
 import io.ghist.data.DeviceColumn;
-import io.ghist.index.DeviceIndex;
-import io.ghist.support.Job;
 import io.ghist.data.KeyRange;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
-import io.ghist.support.NativeMemory;
-import org.jspecify.annotations.Nullable;
+import io.ghist.index.DeviceIndex;
 import io.ghist.index.RawBins;
 import io.ghist.index.SparseCodes;
-import io.ghist.compute.SparseFeatures;
 import io.ghist.index.Storage;
-import static java.util.Objects.requireNonNull;
-/** A build of sparse input, which lies on the device whole: as rows, and for the cuts as columns. */
+import io.ghist.support.Job;
+import io.ghist.support.NativeMemory;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A build of sparse input, which lies on the device whole: as rows, and for the cuts as columns.
+ */
 final class SparseSession extends OpenClSession {
   private static final List<String> FILES = List.of("keys.cl", "entries.cl", "bin_sparse.cl");
 
   /** Kernels count entries and rows in 32 bits, and need some room to round up. */
- static final long MAX_ENTRIES = 2_000_000_000;
+  static final long MAX_ENTRIES = 2_000_000_000;
 
- /** The fields of {@code Feature} in bin_sparse.cl. */
+  /** The fields of {@code Feature} in bin_sparse.cl. */
   private static final int FEATURE_FIELDS = 4;
 
   private final SparseFeatures input;
@@ -124,7 +128,8 @@ final class SparseSession extends OpenClSession {
   }
 
   @Override
-  public DeviceIndex.Buffers convert(DeviceIndex.Buffers source, Storage binned, Storage wanted, boolean anyMissing) {
+  public DeviceIndex.Buffers convert(
+      DeviceIndex.Buffers source, Storage binned, Storage wanted, boolean anyMissing) {
     return layouts().toDense(source, binned, wanted);
   }
 
@@ -139,7 +144,14 @@ final class SparseSession extends OpenClSession {
     for (int f = 0, start = 0; f < starts.length; start += (int) entries(f++)) {
       starts[f] = start;
       if (f < input.count()) {
-        table.set(f, type, input.missing(f), entries(f), (long) start * type.bytes(), DeviceColumn.NO_NULLS, start);
+        table.set(
+            f,
+            type,
+            input.missing(f),
+            entries(f),
+            (long) start * type.bytes(),
+            DeviceColumn.NO_NULLS,
+            start);
       }
     }
     return matrix.transpose(starts, transposed.own(table.upload(context, job)), transposed);
@@ -151,7 +163,8 @@ final class SparseSession extends OpenClSession {
       KeyRange missing = input.missing(f);
       fields[f * FEATURE_FIELDS] = missing.low();
       fields[f * FEATURE_FIELDS + 1] = missing.high();
-      fields[f * FEATURE_FIELDS + 2] = Cl.join((int) cutStarts[f], (int) (cutStarts[f + 1] - cutStarts[f]));
+      fields[f * FEATURE_FIELDS + 2] =
+          Cl.join((int) cutStarts[f], (int) (cutStarts[f + 1] - cutStarts[f]));
       fields[f * FEATURE_FIELDS + 3] = Cl.join(codes.offset(f), codes.unstored(f));
     }
     return fields;

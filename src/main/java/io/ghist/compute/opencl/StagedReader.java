@@ -2,7 +2,9 @@ package io.ghist.compute.opencl;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import java.lang.foreign.MemorySegment;
+
 /** Reads a buffer of signed integers from front to back, a pinned stage at a time. */
 final class StagedReader {
   private final Context context;
@@ -29,7 +31,9 @@ final class StagedReader {
       if (at >= stagedTo) {
         stagedFrom = at;
         stagedTo = Math.min(end, at + stage.byteSize() / size);
-        context.transfers().read(buffer.handle(), at * size, stage.asSlice(0, (stagedTo - at) * size));
+        context
+            .transfers()
+            .read(buffer.handle(), at * size, stage.asSlice(0, (stagedTo - at) * size));
       }
       length = (int) Math.min(count - done, stagedTo - at);
       MemorySegment piece = stage.asSlice((at - stagedFrom) * size, (long) length * size);

@@ -1,6 +1,5 @@
 package io.ghist.compute.opencl;
 
-import java.util.function.Consumer;
 import io.ghist.support.Job;
 import io.ghist.support.NativeMemory;
 import java.lang.foreign.Arena;
@@ -9,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.cl_command_queue;
@@ -167,7 +167,9 @@ final class Transfers {
         _ ->
             withStage(
                 stage -> {
-                  for (long at = next.getAndAdd(STAGE_BYTES); at < bytes; at = next.getAndAdd(STAGE_BYTES)) {
+                  for (long at = next.getAndAdd(STAGE_BYTES);
+                      at < bytes;
+                      at = next.getAndAdd(STAGE_BYTES)) {
                     job.checkInterrupt();
                     window.accept(at, stage.asSlice(0, Math.min(STAGE_BYTES, bytes - at)));
                   }

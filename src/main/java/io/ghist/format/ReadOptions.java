@@ -1,0 +1,32 @@
+package io.ghist.format;
+
+import io.ghist.support.Internal;
+import io.ghist.support.Job;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/**
+ * What a reader of files needs to know of a build. None of it is needed for a clean file.
+ *
+ * @param ignored columns that need not be read
+ * @param categorical columns that are categories even if they look like numbers or dates
+ * @param missing further texts that mean missing in a text file, as they are written there
+ * @param settings what settles an ambiguous text file, by the name of the command's option
+ * @param warnings hears of what was read in a way that the user might not expect
+ */
+@Internal
+public record ReadOptions(
+    Set<String> ignored,
+    Set<String> categorical,
+    Set<String> missing,
+    Map<String, String> settings,
+    int threads,
+    Consumer<String> warnings) {
+  /** Returns the options of a build with the default settings. */
+  public static ReadOptions defaults() {
+    Job job = Job.quiet();
+    return new ReadOptions(
+        Set.of(), Set.of(), Set.of(), Map.of(), job.threads(), job.listener()::warning);
+  }
+}
