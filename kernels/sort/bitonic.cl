@@ -55,13 +55,6 @@ INLINE void bitonic_step(local Tile* tile, uint bits, bool mirrored) {
   local_barrier();
 }
 
-// Runs the strides below 2^bits, which end a merge.
-INLINE void bitonic_finish(local Tile* tile, uint bits) {
-  for (int left = bits; left > 0; left -= ITEM_BITS) {
-    bitonic_step(tile, left, false);
-  }
-}
-
 // Sorts each aligned run of 2^bits slots.
 INLINE void bitonic_sort(local Tile* tile, uint bits) {
   Record items[ITEMS];
@@ -73,18 +66,14 @@ INLINE void bitonic_sort(local Tile* tile, uint bits) {
     }
   }
   put_blocked(tile, items);
-#if TUNE_UNROLL
+  // With the longest run as their bound, the loops unroll and every address becomes a constant.
   UNROLLED for (uint merged = ITEM_BITS + 1; merged <= TILE_BITS; merged++) {
-    if (merged <= bits) {
-      bitonic_step(tile, merged, true);
-      UNROLLED for (int left = merged - ITEM_BITS; left > 0; left -= ITEM_BITS)
-          bitonic_step(tile, left, false);
+    if (merged > bits) {
+      break;
+    }
+    bitonic_step(tile, merged, true);
+    UNROLLED for (int left = merged - ITEM_BITS; left > 0; left -= ITEM_BITS) {
+      bitonic_step(tile, left, false);
     }
   }
-#else
-  for (uint merged = ITEM_BITS + 1; merged <= bits; merged++) {
-    bitonic_step(tile, merged, true);
-    bitonic_finish(tile, merged - ITEM_BITS);
-  }
-#endif
 }

@@ -31,6 +31,8 @@ KERNEL void merge_within_tiles(RECORDS(list), uint count, uint bits) {
   OPEN(list);
   local Tile tile;
   load_tile(&tile, &list, own_tile(count));
-  bitonic_finish(&tile, bits);
+  for (int left = bits; left > 0; left -= ITEM_BITS) {
+    bitonic_step(&tile, left, false);
+  }
   store_tile(&tile, &list, own_tile(count));
 }

@@ -14,7 +14,8 @@ typedef struct {
   GroupScratch group;
 } RadixScratch;
 
-INLINE local uint* count_word(local RadixScratch* scratch, uint digit) {
+// Volatile, or PoCL 7 repeats the read of a count after the scan has replaced it.
+INLINE volatile local uint* count_word(local RadixScratch* scratch, uint digit) {
   return &scratch->counts[digit % COUNT_WORDS][work_item()];
 }
 

@@ -10,17 +10,14 @@ import io.ghist.compute.opencl.DeviceSort.Records;
 record CooRows(SortKernels numbers, ClBuffer rowIndices, int rows, ClBuffer pointers) {
   /** Counts each row's entries into the pointers, and waits to learn that all are in range. */
   void count(int entries) {
-    try (Temporaries memory = new Temporaries(numbers.context())) {
-      ClBuffer lastBadEntry = memory.zeros(1, Integer.BYTES);
-      pointers.clear();
-      numbers
-          .program("", "coo")
-          .launchItems("count_rows", entries, rowIndices, entries, rows, pointers, lastBadEntry);
-      int bad = numbers.read(lastBadEntry)[0];
-      if (bad != 0) {
-        throw new IllegalArgumentException(
-            "the row index of entry %d must be at least 0 and below %d".formatted(bad - 1, rows));
-      }
+    pointers.clear();
+    int bad =
+        numbers
+            .program("", "coo")
+            .launchChecked("count_rows", entries, rowIndices, entries, rows, pointers);
+    if (bad >= 0) {
+      throw new IllegalArgumentException(
+          "the row index of entry %d must be at least 0 and below %d".formatted(bad, rows));
     }
   }
 
@@ -30,14 +27,12 @@ record CooRows(SortKernels numbers, ClBuffer rowIndices, int rows, ClBuffer poin
   }
 
   /** Turns the counts into pointers, moves each entry to its row, and sorts the rows. */
-  void scatterAndSort(SortKernels kernels, SortTuning tuning, Records entries) {
+  void scatterAndSort(SortKernels kernels, Records entries, RowSorter sorter) {
     PrefixSum.inclusive(numbers, pointers, rows + 1L);
-    try (RowSorter sorter = new RowSorter(kernels, tuning, entries)) {
-      int count = entries.count();
-      kernels
-          .program("", "coo")
-          .launchItems("scatter_rows", count, rowIndices, count, pointers, entries, sorter.spare());
-      sorter.sort(RowClasses.Bounds.ofPointers(pointers, rows), sorter.spare());
-    }
+    int count = entries.count();
+    kernels
+        .program("", "coo")
+        .launchItems("scatter_rows", count, rowIndices, count, pointers, entries, sorter.spare());
+    sorter.sort(RowClasses.Bounds.ofPointers(pointers, rows), sorter.spare());
   }
 }

@@ -31,7 +31,7 @@ public final class DeviceScan {
   private final SortKernels kernels;
 
   private DeviceScan(Context context, SubGroups subGroups) {
-    kernels = SortKernels.forNumbers(context, subGroups, SortKernels.maxGroupSize(context));
+    kernels = SortKernels.forNumbers(context, subGroups);
   }
 
   /** Returns the scans of a device, which use its sub-groups if it has any. */
@@ -106,7 +106,7 @@ public final class DeviceScan {
   private int callSubGroups(String kernel, DeviceBuffer numbers, int count, int argument) {
     try (ClBuffer size = kernels.context().allocate(Integer.BYTES)) {
       call(kernel, numbers, count, argument, size);
-      return kernels.read(size)[0];
+      return SortKernels.read(size)[0];
     }
   }
 

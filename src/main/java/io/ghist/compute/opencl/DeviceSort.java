@@ -2,9 +2,9 @@ package io.ghist.compute.opencl;
 
 import io.ghist.data.ColumnType;
 import io.ghist.data.DeviceBuffer;
-import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -89,6 +89,25 @@ public final class DeviceSort {
             "itemsPerWorkItem is %d, but must be a power of two up to %d"
                 .formatted(itemsPerWorkItem, 1 << SortTuning.ITEM_BITS));
       }
+    }
+  }
+
+  /**
+   * The cuts of some features, for {@link #binRows}.
+   *
+   * @param pointers {@code features + 1} unsigned 32-bit positions, where each feature's cuts start
+   * @param features the number of features
+   * @param values the cuts as keys, ascending within each feature
+   */
+  public record Cuts(DeviceBuffer pointers, int features, Records values) {
+    /** Checks that the bins can be numbered. */
+    public Cuts {
+      Arguments.checkRange("features", features, 0, Integer.MAX_VALUE - values.count);
+    }
+
+    /** Returns the number of bins. Each feature has one more than it has cuts. */
+    public int bins() {
+      return values.count + features;
     }
   }
 
@@ -209,10 +228,8 @@ public final class DeviceSort {
 
   /** Returns the sorts of a device, which choose each method by measured thresholds. */
   public static DeviceSort on(OpenClDevice device) {
-    Context context = device.open();
     return new DeviceSort(
-        SortKernels.forNumbers(context, SubGroups.of(device), SortKernels.maxGroupSize(context)),
-        SortTuning.MEASURED);
+        SortKernels.forNumbers(device.open(), SubGroups.of(device)), SortTuning.MEASURED);
   }
 
   /** Returns sorts that use this method for every short row, bucket and tile. */
@@ -242,19 +259,7 @@ public final class DeviceSort {
 
   /** Sorts a whole list as one row. A short list takes a single launch, and no waiting. */
   public void sort(Records records) {
-    run(
-        records,
-        (kernels, carried) -> {
-          int count = carried.count;
-          ShortMethod method = tuning.forRecords(kernels.tileBits());
-          if (count <= kernels.tile() && method == ShortMethod.BITONIC) {
-            BitonicSort.sort(kernels, carried);
-            return;
-          }
-          try (DeviceBuffer ends = device().upload(MemorySegment.ofArray(new int[] {0, count}))) {
-            sortInPlace(kernels, bounds(ends, 1), carried);
-          }
-        });
+    run(records, (kernels, carried) -> withSorter(kernels, carried, RowSorter::sortList));
   }
 
   /**
@@ -267,7 +272,9 @@ public final class DeviceSort {
    */
   public void sortRows(DeviceBuffer rowPointers, int rows, Records records) {
     RowClasses.Bounds bounds = bounds(rowPointers, rows);
-    run(records, (kernels, carried) -> sortInPlace(kernels, bounds, carried));
+    run(
+        records,
+        (kernels, carried) -> withSorter(kernels, carried, sorter -> sorter.sort(bounds, carried)));
   }
 
   /**
@@ -341,30 +348,68 @@ public final class DeviceSort {
   public DeviceBuffer cooToCsr(DeviceBuffer rowIndices, int rows, Records entries) {
     Arguments.checkCount("rows", rows);
     ClBuffer indices = device().own(entries.checkedRowIndices(rowIndices), "rowIndices", 0);
-    ClBuffer pointers = numbers.context().allocate((rows + 1L) * Integer.BYTES);
-    CooRows coo = new CooRows(numbers, indices, rows, pointers);
+    return filled(
+        rows + 1L, pointers -> order(new CooRows(numbers, indices, rows, pointers), entries));
+  }
+
+  /**
+   * Replaces each entry's column by its global bin, counts the hits, and sorts each row's bins.
+   * Bins are numbered feature by feature, and within one an entry's bin is the number of cuts that
+   * are at most its value. With {@link ShortMethod#MERGE} and {@link LongMethod#MERGE} this is the
+   * row merge sort.
+   *
+   * @param columns a 32-bit feature for each entry
+   * @param values the entries' values as keys of the cuts' type, none NaN; they are only read
+   * @return an unsigned 32-bit count of hits for each bin, which the caller closes
+   * @throws IllegalArgumentException if a column or a pointer is out of range, which leaves the
+   *     columns undefined
+   */
+  public DeviceBuffer binRows(
+      DeviceBuffer rowPointers, int rows, DeviceBuffer columns, Records values, Cuts cuts) {
+    if (values.keyType != cuts.values.keyType || values.descending || cuts.values.descending) {
+      throw new IllegalArgumentException("values and cuts must have one type, and be ascending");
+    }
+    device().own(values.keys, "values", 0);
+    device().own(cuts.values.keys, "cuts", 0);
+    ClBuffer bins = values.beside(columns, "columns", Integer.BYTES, List.of(values.keys));
+    SortKernels kernels = kernelsFor(values);
+    return filled(
+        cuts.bins(),
+        hitCounts -> {
+          kernels.inTurn(() -> EntryBins.find(kernels, bins, values, cuts, hitCounts));
+          sortRows(rowPointers, rows, Records.of(bins, ColumnType.INT32, values.count));
+        });
+  }
+
+  /** Returns a new buffer of 32-bit words, unless filling it fails. */
+  private ClBuffer filled(long words, Consumer<ClBuffer> fill) {
+    ClBuffer buffer = numbers.context().allocate(words * Integer.BYTES);
     try {
-      run(
-          entries,
-          (kernels, carried) -> {
-            coo.count(carried.count);
-            if (tuning.coo() == CooMethod.BITONIC) {
-              coo.scan();
-              bitonicSort(carried.asTriples(indices));
-            } else {
-              coo.scatterAndSort(kernels, tuning, carried);
-            }
-          });
-      return pointers;
+      fill.accept(buffer);
+      return buffer;
     } catch (RuntimeException e) {
-      pointers.close();
+      buffer.close();
       throw e;
     }
   }
 
-  private void sortInPlace(SortKernels kernels, RowClasses.Bounds rows, Records records) {
+  private void order(CooRows coo, Records entries) {
+    run(
+        entries,
+        (kernels, carried) -> {
+          coo.count(carried.count);
+          if (tuning.coo() == CooMethod.BITONIC) {
+            coo.scan();
+            bitonicSort(carried.asTriples(coo.rowIndices()));
+          } else {
+            withSorter(kernels, carried, sorter -> coo.scatterAndSort(kernels, carried, sorter));
+          }
+        });
+  }
+
+  private void withSorter(SortKernels kernels, Records records, Consumer<RowSorter> work) {
     try (RowSorter sorter = new RowSorter(kernels, tuning, records)) {
-      sorter.sort(rows, records);
+      work.accept(sorter);
     }
   }
 
@@ -380,7 +425,6 @@ public final class DeviceSort {
     return SortKernels.fitting(
         numbers.context(),
         numbers.subGroups(),
-        numbers.groupSize(),
         triples ? Long.BYTES : records.keyType.bytes(),
         OddValues.carriedBytes(records),
         triples);

@@ -56,11 +56,11 @@ final class LongRows {
   }
 
   /** Deals each row's records into buckets, and returns where in {@code to} those lie. */
-  RowClasses.Bounds deal(Records from, Records to, boolean adaptive) {
+  RowClasses.Bounds deal(Records from, Records to, boolean adaptive, Temporaries bucketMemory) {
     int bucketCount = tileCount * SortTuning.BUCKETS_PER_TILE;
     ClBuffer splitters = memory.allocate(bucketCount, Long.BYTES);
     ClBuffer cursors = memory.zeros(bucketCount, Integer.BYTES);
-    ClBuffer buckets = memory.zeros(bucketCount, RowClasses.RANGE_BYTES);
+    ClBuffer buckets = bucketMemory.zeros(bucketCount, RowClasses.RANGE_BYTES);
     String options =
         define("ADAPTIVE", adaptive) + define("BUCKETS_PER_TILE", SortTuning.BUCKETS_PER_TILE);
     SortKernels.Program program =

@@ -2,6 +2,7 @@ package io.ghist.compute.opencl;
 
 import io.ghist.compute.opencl.DeviceSort.LongMethod;
 import io.ghist.compute.opencl.DeviceSort.Records;
+import io.ghist.compute.opencl.DeviceSort.ShortMethod;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +31,20 @@ final class RowSorter implements AutoCloseable {
     return spare;
   }
 
+  /** Sorts the result as a single row. */
+  void sortList() {
+    int count = result.count();
+    try (Temporaries memory = new Temporaries(kernels.context())) {
+      ClBuffer whole = memory.range(0, count);
+      if (count > kernels.tile()) {
+        sort(RowClasses.Bounds.ofRanges(whole, 1), result);
+      } else if (count > 1) {
+        int bits = Integer.SIZE - Integer.numberOfLeadingZeros(count - 1);
+        sortShort(new RowClasses.Batch(whole, 0, 1, bits), result, result);
+      }
+    }
+  }
+
   /** Sorts rows that lie in the result or in the spare list into the result. */
   void sort(RowClasses.Bounds rows, Records from) {
     // A short row outside the result has to move anyway. Long rows are checked by their survey.
@@ -40,11 +55,11 @@ final class RowSorter implements AutoCloseable {
       for (int bits = 0; bits <= tileBits; bits++) {
         sortShort(classes.batch(bits, bits + 1), from, result);
       }
+      // Neighbouring classes that share a method share its launches too.
       int first = tileBits + 1;
       for (int end = first + 1; end <= RowClasses.CLASSES; end++) {
-        LongMethod method = tuning.forTiles(first - tileBits);
-        if (end == RowClasses.CLASSES || tuning.forTiles(end - tileBits) != method) {
-          sortLong(method, classes.batch(first, end), classes.tiles(first, end), from);
+        if (end == RowClasses.CLASSES || longMethod(end) != longMethod(first)) {
+          sortLong(longMethod(first), classes.batch(first, end), classes.tiles(first, end), from);
           first = end;
         }
       }
@@ -58,22 +73,33 @@ final class RowSorter implements AutoCloseable {
 
   private void sortShort(RowClasses.Batch rows, Records from, Records to) {
     if (rows.count() > 0) {
-      ShortRows.sort(kernels, tuning.forRecords(rows.bits()), rows, from, to);
+      int recordBytes = from.keyType().bytes() + from.valueBytes();
+      ShortMethod method = tuning.forShortRows(recordBytes, 1 << rows.bits());
+      ShortRows.sort(kernels, method, rows, from, to);
     }
+  }
+
+  private LongMethod longMethod(int lengthBits) {
+    return tuning.forLongRows(1 << (lengthBits - kernels.tileBits()));
   }
 
   private void sortLong(LongMethod method, RowClasses.Batch batch, int tiles, Records from) {
     if (batch.count() == 0) {
       return;
     }
-    try (Temporaries memory = new Temporaries(kernels.context())) {
+    try (Temporaries memory = new Temporaries(kernels.context());
+        Temporaries bucketMemory = new Temporaries(kernels.context())) {
       LongRows rows = new LongRows(kernels, memory, batch, tiles, from, result);
       if (method == LongMethod.MERGE) {
         mergeTiles(rows, batch.bits(), from);
-      } else {
-        Records to = other(from);
-        sort(rows.deal(from, to, method == LongMethod.ADAPTIVE_BUCKETS), to);
+        return;
       }
+      Records to = other(from);
+      boolean adaptive = method == LongMethod.ADAPTIVE_BUCKETS;
+      RowClasses.Bounds buckets = rows.deal(from, to, adaptive, bucketMemory);
+      // The pool keeps only so many buffers, so the next round should take these again.
+      memory.release();
+      sort(buckets, to);
     }
   }
 

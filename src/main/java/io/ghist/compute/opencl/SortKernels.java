@@ -25,7 +25,7 @@ record SortKernels(
   private static final int SCRATCH_BYTES = 34;
 
   /** The portable sub-groups have this many work-items. */
-  static final int MIN_GROUP_SIZE = 16;
+  private static final int MIN_GROUP_SIZE = 16;
 
   /** A built program's kernels. */
   record Program(Context context, Kernels.Program source) {
@@ -43,6 +43,19 @@ record SortKernels(
       launch(kernel, Math.ceilDiv(count, source.groupSize()), arguments);
     }
 
+    /**
+     * The same for a kernel whose last argument, added here, is where it reports bad input.
+     *
+     * @return the last bad thing, or -1, after waiting for the device
+     */
+    int launchChecked(String kernel, int count, Object... arguments) {
+      try (Temporaries memory = new Temporaries(context)) {
+        ClBuffer lastBad = memory.zeros(1, Integer.BYTES);
+        launchItems(kernel, count, List.of(arguments), lastBad);
+        return read(lastBad)[0] - 1;
+      }
+    }
+
     private static void flatten(List<?> arguments, List<Object> flat) {
       for (Object argument : arguments) {
         switch (argument) {
@@ -56,18 +69,13 @@ record SortKernels(
   }
 
   /** Returns the kernels for 32-bit numbers that are no records. */
-  static SortKernels forNumbers(Context context, SubGroups subGroups, int maxGroupSize) {
-    return fitting(context, subGroups, maxGroupSize, Integer.BYTES, 0, false);
+  static SortKernels forNumbers(Context context, SubGroups subGroups) {
+    return fitting(context, subGroups, Integer.BYTES, 0, /* triples= */ false);
   }
 
   /** Returns the kernels with the largest work-groups whose tile fits local memory. */
   static SortKernels fitting(
-      Context context,
-      SubGroups subGroups,
-      int maxGroupSize,
-      int keyBytes,
-      int valueBytes,
-      boolean triples) {
+      Context context, SubGroups subGroups, int keyBytes, int valueBytes, boolean triples) {
     int localKeyBytes = Math.max(keyBytes, Integer.BYTES);
     int paddedItems = (1 << SortTuning.ITEM_BITS) + 1;
     int itemBytes = paddedItems * (localKeyBytes + valueBytes) + localKeyBytes + SCRATCH_BYTES;
@@ -76,13 +84,9 @@ record SortKernels(
         define("KEY_BYTES", keyBytes)
             + define("VALUE_BYTES", valueBytes)
             + define("TRIPLES", triples);
-    int groupSize = Math.max(MIN_GROUP_SIZE, Math.min(fits, maxGroupSize));
+    int largest = Math.min(context.groupSize(), SortTuning.MAX_GROUP_SIZE);
+    int groupSize = Math.max(MIN_GROUP_SIZE, Math.min(fits, largest));
     return new SortKernels(context, subGroups, groupSize, SortTuning.ITEM_BITS, options);
-  }
-
-  /** Returns the largest work-group that the sorts use on a device. */
-  static int maxGroupSize(Context context) {
-    return Math.min(context.groupSize(), SortTuning.MAX_GROUP_SIZE);
   }
 
   static String define(String name, int value) {
@@ -122,7 +126,6 @@ record SortKernels(
         define("ITEM_BITS", itemBits)
             + define("TILE_BITS", tileBits())
             + define("UNROLL", context.device().isGpu())
-            + define("TUNE_UNROLL", Boolean.getBoolean("t.unroll"))
             + define("SUB_GROUPS", subGroups.isNative());
     return new Program(
         context,
@@ -150,10 +153,10 @@ record SortKernels(
   }
 
   /** Waits for a small buffer's words. It leaves the context's scratch memory to the caller. */
-  int[] read(ClBuffer buffer) {
+  static int[] read(ClBuffer buffer) {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment words = arena.allocate(buffer.byteSize(), Integer.BYTES);
-      context.transfers().read(buffer.handle(), 0, words);
+      buffer.context().transfers().read(buffer.handle(), 0, words);
       return words.toArray(JAVA_INT);
     }
   }

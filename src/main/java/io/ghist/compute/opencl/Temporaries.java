@@ -3,6 +3,8 @@ package io.ghist.compute.opencl;
 import io.ghist.compute.opencl.DeviceSort.Records;
 import java.util.ArrayList;
 import java.util.List;
+import org.jocl.CL;
+import org.jocl.Pointer;
 
 /** Device buffers that are given back together. */
 final class Temporaries implements AutoCloseable {
@@ -26,6 +28,17 @@ final class Temporaries implements AutoCloseable {
     return buffer;
   }
 
+  /** Returns a buffer of one Range. Filling it, unlike writing it, does not wait for the device. */
+  ClBuffer range(int start, int end) {
+    long bytes = RowClasses.RANGE_BYTES;
+    ClBuffer buffer = allocate(1, RowClasses.RANGE_BYTES);
+    Pointer words = Pointer.to(new int[] {start, end});
+    Cl.check(
+        CL.clEnqueueFillBuffer(
+            context.queue(), buffer.handle(), words, bytes, 0, bytes, 0, null, null));
+    return buffer;
+  }
+
   /** Returns room for as many records of the same kind. */
   Records like(Records records) {
     ClBuffer keys = allocate(records.count(), records.keyType().bytes());
@@ -33,8 +46,14 @@ final class Temporaries implements AutoCloseable {
     return records.movedTo(keys, valueBytes == 0 ? keys : allocate(records.count(), valueBytes));
   }
 
+  /** Gives back what has been taken so far. */
+  void release() {
+    buffers.forEach(ClBuffer::close);
+    buffers.clear();
+  }
+
   @Override
   public void close() {
-    buffers.forEach(ClBuffer::close);
+    release();
   }
 }

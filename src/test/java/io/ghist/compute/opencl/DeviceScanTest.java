@@ -40,7 +40,7 @@ class DeviceScanTest {
   @Test
   @Tag("oclgrind")
   void sumsAcrossAFewTiles() {
-    checkSums((2 * scans().getFirst().groupSize() << SortTuning.ITEM_BITS) + 3);
+    checkSums((scans().getFirst().groupSize() << (SortTuning.ITEM_BITS + 1)) + 3);
   }
 
   @ParameterizedTest
