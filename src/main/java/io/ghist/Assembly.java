@@ -16,6 +16,7 @@ import io.ghist.index.RawBins;
 import io.ghist.index.Relayout;
 import io.ghist.index.SparseCodes;
 import io.ghist.index.Storage;
+import io.ghist.support.GHistException;
 import io.ghist.support.Job;
 import io.ghist.support.NativeMemory;
 import io.ghist.support.Phase;
@@ -57,6 +58,17 @@ final class Assembly {
 
   GHistIndexMatrix onHost() {
     Storage binned = ofInput();
+    if (hits != null && session instanceof OpenClSession device) {
+      Storage best = choice.best(hits);
+      if (best.layout() != binned.layout() && device.canConvert(binned, best, hits)) {
+        try (DeviceIndex.Buffers buffers = binOn(device)) {
+          return NativeMemory.inNewArena(
+              arena ->
+                  GHistIndexMatrix.wrap(
+                      contents(best, arena), device.download(buffers, arena), arena));
+        }
+      }
+    }
     GHistIndexMatrix index =
         NativeMemory.inNewArena(
             arena -> {
@@ -81,6 +93,19 @@ final class Assembly {
   }
 
   DeviceIndex onDevice(OpenClSession device) {
+    DeviceIndex.Buffers buffers = binOn(device);
+    try {
+      Storage best = choice.best(requireNonNull(hits));
+      return NativeMemory.inNewArena(
+          arena -> new DeviceIndex(contents(best, arena), buffers, arena));
+    } catch (RuntimeException | Error e) {
+      buffers.close();
+      throw e;
+    }
+  }
+
+  /** Returns the bins on the device, in the best storage. */
+  private DeviceIndex.Buffers binOn(OpenClSession device) {
     Storage binned = ofInput();
     Binned<DeviceIndex.Buffers> first = device.binOnDevice(binning(binned));
     DeviceIndex.Buffers buffers = first.bins();
@@ -88,18 +113,23 @@ final class Assembly {
       takeHits(first, binned);
       if (ofInput().bits() != binned.bits()) {
         buffers.close();
-        return onDevice(device);
+        return binOn(device);
       }
       Storage best = choice.best(requireNonNull(hits));
-      if (best.layout() != binned.layout()) {
-        device.checkHolds(best, hits);
-        try (DeviceIndex.Buffers source = buffers) {
-          buffers = device.convert(source, binned, best, hits.missingCells() > 0);
-        }
+      if (best.layout() == binned.layout()) {
+        return buffers;
       }
-      DeviceIndex.Buffers result = buffers;
-      return NativeMemory.inNewArena(
-          arena -> new DeviceIndex(contents(best, arena), result, arena));
+      if (!device.canConvert(binned, best, hits)) {
+        throw new GHistException(
+            "the index is too large to become "
+                + best.layout()
+                + " on the device; ask for the "
+                + binned.layout()
+                + " layout");
+      }
+      try (buffers) {
+        return device.convert(buffers, binned, best, hits.missingCells() > 0);
+      }
     } catch (RuntimeException | Error e) {
       buffers.close();
       throw e;

@@ -8,13 +8,17 @@ import io.ghist.compute.Query;
 import io.ghist.compute.Session;
 import io.ghist.compute.SortedColumn;
 import io.ghist.compute.Tuning;
+import io.ghist.data.DeviceBuffer;
 import io.ghist.index.DeviceIndex;
 import io.ghist.index.HitCounts;
+import io.ghist.index.RawBins;
 import io.ghist.index.SparseCodes;
 import io.ghist.index.Storage;
-import io.ghist.support.GHistException;
 import io.ghist.support.Internal;
 import io.ghist.support.Job;
+import io.ghist.support.NativeMemory;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
 
@@ -61,13 +65,20 @@ public abstract sealed class OpenClSession implements Session permits DenseSessi
   public abstract DeviceIndex.Buffers convert(
       DeviceIndex.Buffers source, Storage binned, Storage wanted, boolean anyMissing);
 
-  /** Throws unless the kernels can count the entries of an index. */
-  public final void checkHolds(Storage storage, HitCounts hits) {
-    SparseCodes codes = storage.codes();
-    if (codes != null && codes.entries(rows, hits) > Integer.MAX_VALUE) {
-      throw new GHistException(
-          "a sparse index on a device has at most 2^31 - 1 entries; use the dense layout");
-    }
+  /**
+   * Returns whether an index fits a buffer in both storages, and the kernels can count its entries.
+   */
+  public final boolean canConvert(Storage binned, Storage wanted, HitCounts hits) {
+    SparseCodes codes = wanted.codes();
+    return Math.max(binned.bytes(rows, hits), wanted.bytes(rows, hits)) <= bufferBytes
+        && (codes == null || codes.entries(rows, hits) <= Integer.MAX_VALUE);
+  }
+
+  /** Copies bins to host memory that lives until {@code arena} closes. */
+  public final RawBins download(DeviceIndex.Buffers buffers, Arena arena) {
+    DeviceBuffer pointers = buffers.rowPointers();
+    return new RawBins(
+        download(buffers.bins(), arena), pointers == null ? null : download(pointers, arena));
   }
 
   @Override
@@ -111,6 +122,12 @@ public abstract sealed class OpenClSession implements Session permits DenseSessi
     } finally {
       context.endTurn();
     }
+  }
+
+  private MemorySegment download(DeviceBuffer buffer, Arena arena) {
+    MemorySegment target = NativeMemory.allocate(arena, buffer.byteSize());
+    context.transfers().download(ClBuffer.of(buffer).handle(), 0, target, job);
+    return target;
   }
 
   final long rows() {

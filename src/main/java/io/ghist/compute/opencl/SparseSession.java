@@ -1,12 +1,9 @@
 package io.ghist.compute.opencl;
 
-import static java.util.Objects.requireNonNull;
-
 import io.ghist.compute.Binned;
 import io.ghist.compute.Binning;
 import io.ghist.compute.SparseFeatures;
 import io.ghist.data.ColumnType;
-import io.ghist.data.DeviceBuffer;
 import io.ghist.data.DeviceColumn;
 import io.ghist.data.KeyRange;
 import io.ghist.index.DeviceIndex;
@@ -14,9 +11,7 @@ import io.ghist.index.RawBins;
 import io.ghist.index.SparseCodes;
 import io.ghist.index.Storage;
 import io.ghist.support.Job;
-import io.ghist.support.NativeMemory;
 import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -95,8 +90,7 @@ final class SparseSession extends OpenClSession {
   public Binned<RawBins> bin(Binning binning, Arena arena) {
     Binned<DeviceIndex.Buffers> binned = binOnDevice(binning);
     try (DeviceIndex.Buffers buffers = binned.bins()) {
-      MemorySegment pointers = download(requireNonNull(buffers.rowPointers()), arena);
-      return new Binned<>(new RawBins(download(buffers.bins(), arena), pointers), binned.hits());
+      return new Binned<>(download(buffers, arena), binned.hits());
     }
   }
 
@@ -168,11 +162,5 @@ final class SparseSession extends OpenClSession {
       fields[f * FEATURE_FIELDS + 3] = Cl.join(codes.offset(f), codes.unstored(f));
     }
     return fields;
-  }
-
-  private MemorySegment download(DeviceBuffer buffer, Arena arena) {
-    MemorySegment target = NativeMemory.allocate(arena, buffer.byteSize());
-    context.transfers().download(ClBuffer.of(buffer).handle(), 0, target, job);
-    return target;
   }
 }
