@@ -16,7 +16,7 @@ typedef struct {
 // The one column describes all values. Indices past the features get no code.
 KERNEL void bin_sparse(global const uchar* values, global const Column* column,
                        global uint* indices, global const Feature* features, uint feature_count,
-                       global const Key* cuts, global uint* hits, uint counting) {
+                       global const Key* cuts, global uint* hits, global const int* labels, uint flags) {
   uint entries = column->rows;
   if (item(0) >= entries) {
     return;
@@ -49,11 +49,12 @@ KERNEL void bin_sparse(global const uchar* values, global const Column* column,
       Feature feature = features[index[i]];
       bool hit =
           (present >> i & 1) && (keys[i] < feature.missing_low || keys[i] > feature.missing_high);
-      if (hit && counting) {
+      if (hit && (flags & COUNTING)) {
         atomic_inc(hits + first[i] + index[i] + bins[i]);
       }
-      if ((hit ? (int)bins[i] : -1) != feature.unstored) {
-        code = feature.offset + (hit ? bins[i] : (uint)feature.unstored);
+      int bin = !hit ? -1 : flags & LABELLING ? labels[first[i] + index[i] + bins[i]] : (int)bins[i];
+      if (bin != feature.unstored) {
+        code = feature.offset + (bin < 0 ? feature.unstored : bin);
       }
     }
     if (item(i) < entries) {

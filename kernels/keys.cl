@@ -20,6 +20,9 @@ typedef uint KeyBits;
 
 enum { SIGNED, UNSIGNED, FLOATING };
 
+// What a kernel that bins does besides: count hits, and store each bin's label in its place.
+enum { COUNTING = 1, LABELLING = 2 };
+
 // Written by ColumnTable.java. Offsets count bytes from the start of the slice's buffer.
 typedef struct {
   long values;

@@ -34,26 +34,25 @@ final class Assembly {
   private final Session session;
   private final HistogramCuts cuts;
   private final Job job;
-  private final long[][] keys;
+  private final Searches searches;
   private final StorageChoice choice;
   private @Nullable HitCounts hits;
 
   Assembly(
       Preparation prepared,
       Session session,
-      HistogramCuts cuts,
-      @Nullable HitCounts knownHits,
+      Cutting cutting,
       Options options,
       Job job) {
     this.prepared = prepared;
     this.session = session;
-    this.cuts = cuts;
+    cuts = cutting.cuts();
     this.job = job;
     input = prepared.input;
-    hits = knownHits;
+    hits = cutting.hits();
     job.begin(Phase.BINS, input.entries());
-    keys = SavedCuts.keysFor(cuts, input, job.listener());
-    choice = new StorageChoice(cuts, keys, input, options, job);
+    searches = new Searches(cutting, input, job.listener());
+    choice = new StorageChoice(cuts, searches, input, options, job);
   }
 
   GHistIndexMatrix onHost() {
@@ -73,7 +72,7 @@ final class Assembly {
         NativeMemory.inNewArena(
             arena -> {
               Binned<RawBins> result = session.bin(binning(binned), arena);
-              takeHits(result, binned);
+              takeHits(result);
               return GHistIndexMatrix.wrap(contents(binned, arena), result.bins(), arena);
             });
     boolean kept = false;
@@ -110,7 +109,7 @@ final class Assembly {
     Binned<DeviceIndex.Buffers> first = device.binOnDevice(binning(binned));
     DeviceIndex.Buffers buffers = first.bins();
     try {
-      takeHits(first, binned);
+      takeHits(first);
       if (ofInput().bits() != binned.bits()) {
         buffers.close();
         return binOn(device);
@@ -141,27 +140,15 @@ final class Assembly {
   }
 
   private Binning binning(Storage storage) {
-    return new Binning(keys, storage, hits == null);
+    return searches.binning(storage, hits == null);
   }
 
-  /** Adds to a back end's counts the bins and the cells that it did not see. */
-  private void takeHits(Binned<?> binned, Storage storage) {
-    if (hits != null) {
-      return;
+  private void takeHits(Binned<?> binned) {
+    if (hits == null) {
+      long[][] counted = binned.hits();
+      Arrays.setAll(counted, f -> searches.hits(f, counted[f], input.rows() - session.entries(f), job.listener()));
+      hits = HitCounts.of(counted, input.rows(), job);
     }
-    long[][] counted = binned.hits();
-    SparseCodes codes = storage.codes();
-    for (int f = 0; f < counted.length; f++) {
-      // Bins above all that the column's type can hold were left out of the search.
-      if (counted[f].length < cuts.feature(f).bins()) {
-        counted[f] = Arrays.copyOf(counted[f], cuts.feature(f).bins());
-      }
-      if (codes != null && codes.unstored(f) != GHistIndexMatrix.MISSING) {
-        counted[f][codes.unstored(f)] += input.rows() - session.entries(f);
-      }
-    }
-
-    hits = HitCounts.of(counted, input.rows(), job);
   }
 
   private GHistIndexMatrix convert(GHistIndexMatrix index, Storage best) {

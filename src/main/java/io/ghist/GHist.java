@@ -1,5 +1,7 @@
 package io.ghist;
 
+import java.util.HashMap;
+import java.util.HashSet;
 import io.ghist.data.Absent;
 import io.ghist.data.MissingValue;
 import io.ghist.data.SparseMatrix;
@@ -105,7 +107,7 @@ public final class GHist {
 
   /** Bins a file with cuts that were found before. */
   public GHistIndexMatrix index(Path file, HistogramCuts cuts) {
-    return with(open(List.of(file)), table -> index(table, cuts));
+    return with(open(List.of(file), cuts), table -> index(table, cuts));
   }
 
   /** Finds the cuts of a file. */
@@ -180,15 +182,12 @@ public final class GHist {
 
   /** Opens files of one format as one table, read as these settings call for. */
   public OpenTable open(List<Path> files) {
-    return TableFiles.open(
-        files,
-        new ReadOptions(
-            Set.copyOf(options.ignored()),
-            Set.of(),
-            Set.of(),
-            Map.of(),
-            options.threads(),
-            options.listener()::warning));
+    return TableFiles.open(files, options.forReading(null));
+  }
+
+  /** As {@link #open(List)}, for a table that these cuts will be applied to. */
+  public OpenTable open(List<Path> files, HistogramCuts cuts) {
+    return TableFiles.open(files, options.forReading(cuts));
   }
 
   private static <T> T with(OpenTable input, Function<Table, T> work) {
@@ -204,7 +203,9 @@ public final class GHist {
     private int maxBins = DEFAULT_MAX_BINS;
     private final Map<Carried, String> carried = new EnumMap<>(Carried.class);
     private final Set<String> ignored = new LinkedHashSet<>();
-    private @Nullable Number missing;
+    private final Set<String> categorical = new HashSet<>();
+ private final Map<String, String> textSettings = new HashMap<>();
+ private @Nullable String missing;
     private @Nullable Absent absent;
     private @Nullable Layout layout;
     private int bits;
@@ -246,7 +247,27 @@ public final class GHist {
 
     /** Names one value that is missing in every feature besides null and NaN, such as -999. */
     public Builder missing(Number value) {
-      missing = MissingValue.of(value);
+      Number number = MissingValue.of(value);
+      missing = number == null ? null : number.toString();
+      return this;
+    }
+
+    /** As {@link #missing(Number)}, for a number or for any text in a text file or a categorical column. */
+    public Builder missing(String value) {
+      missing = Objects.requireNonNull(value);
+      return this;
+    }
+
+    /** Adds columns whose values are categories, as texts are anyway. */
+    public Builder categorical(String... columns) {
+      categorical.addAll(List.of(columns));
+      return this;
+    }
+
+    /** Settles one thing about a CSV file that would be ambiguous without. */
+    public Builder text(TextSetting setting, String value) {
+      setting.check(value);
+      textSettings.put(setting.optionName(), value);
       return this;
     }
 
@@ -295,9 +316,7 @@ public final class GHist {
           new Options(
               maxBins,
               new EnumMap<>(carried),
-              List.copyOf(ignored),
-              missing,
-              absent,
+              List.copyOf(ignored), Set.copyOf(categorical), missing, absent, Map.copyOf(textSettings),
               layout,
               bits,
               device,

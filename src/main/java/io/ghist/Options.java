@@ -1,24 +1,34 @@
 package io.ghist;
 
 import io.ghist.data.Absent;
+import io.ghist.index.Blanks;
 import io.ghist.index.Carried;
+import io.ghist.index.FeatureCuts;
+import java.util.HashSet;
+import io.ghist.index.HistogramCuts;
 import io.ghist.index.Layout;
-import io.ghist.support.ProgressListener;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-
+import java.util.Objects;
+import io.ghist.support.ProgressListener;
+import io.ghist.format.ReadOptions;
+import java.util.Set;
 /**
  * The settings that {@link GHist.Builder} describes.
  *
  * @param carried the columns named for the label, the weight and the group
+ * @param missing the missing number or text
+ * @param textSettings the values of {@link TextSetting}s, by the name of their option
  */
 record Options(
     int maxBins,
     Map<Carried, String> carried,
     List<String> ignored,
-    @Nullable Number missing,
+    Set<String> categorical,
+    @Nullable String missing,
     @Nullable Absent absent,
+    Map<String, String> textSettings,
     @Nullable Layout layout,
     int bits,
     Device device,
@@ -26,16 +36,20 @@ record Options(
     ProgressListener listener) {
   /** Returns these settings for an index that stays on a device. */
   Options onDevice() {
-    return new Options(
-        maxBins,
-        carried,
-        ignored,
-        missing,
-        absent,
-        layout,
-        bits,
-        device.openClOnly(),
-        threads,
-        listener);
+    return new Options(maxBins, carried, ignored, categorical, missing, absent, textSettings, layout, bits, device.openClOnly(), threads, listener);
+  }
+
+  Blanks blanks() {
+    return Blanks.parse(missing, Objects.requireNonNullElse(absent, Absent.ZERO));
+  }
+
+  /** Returns what a reader needs to know, of these settings and of the cuts if there are any. */
+  ReadOptions forReading(@Nullable HistogramCuts saved) {
+    Set<String> texts = new HashSet<>(categorical);
+    if (saved != null) {
+      saved.features().stream().filter(FeatureCuts::isCategorical).forEach(feature -> texts.add(feature.name()));
+    }
+    String missingText = (saved != null ? saved.blanks() : blanks()).text();
+    return new ReadOptions(Set.copyOf(ignored), texts, missingText == null ? Set.of() : Set.of(missingText), textSettings, threads, listener::warning);
   }
 }

@@ -20,10 +20,7 @@ final class Pipeline implements AutoCloseable {
   private final Job job;
   private final Preparation prepared;
   private final Session session;
-  private final HistogramCuts cuts;
-
-  /** The hit counts, if finding the cuts gave them. */
-  private final @Nullable HitCounts knownHits;
+  private final Cutting cutting;
 
   /** Opens the table, and finds its cuts unless there are saved ones. */
   Pipeline(Table table, Options options, @Nullable HistogramCuts saved) {
@@ -38,23 +35,15 @@ final class Pipeline implements AutoCloseable {
       opened = backend.open(input, job);
       session = opened;
       prepared.report(session, job.listener());
-      if (saved != null) {
-        cuts = saved;
-        knownHits = null;
-      } else {
-        CutFinder.Result found = CutFinder.find(session, input, options.maxBins(), job);
-        cuts = new HistogramCuts(found.cuts(), prepared.missing, prepared.absent);
-        long[][] hits = found.hitCounts();
-        knownHits = hits == null ? null : HitCounts.of(hits, input.rows(), job);
-      }
-    } catch (RuntimeException | Error e) {
+      cutting = saved != null ? Cutting.reuse(saved, prepared, session, job) : Cutting.find(prepared, session, options.maxBins(), job);
+ } catch (RuntimeException | Error e) {
       close(opened, scratch);
       throw e;
     }
   }
 
   HistogramCuts cuts() {
-    return cuts;
+    return cutting.cuts();
   }
 
   GHistIndexMatrix index() {
@@ -71,7 +60,7 @@ final class Pipeline implements AutoCloseable {
   }
 
   private Assembly assembly() {
-    return new Assembly(prepared, session, cuts, knownHits, options, job);
+    return new Assembly(prepared, session, cutting, options, job);
   }
 
   private static void close(@Nullable Session session, Scratch scratch) {

@@ -1,5 +1,6 @@
 package io.ghist;
 
+import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import io.ghist.data.Absent;
@@ -40,7 +41,7 @@ final class Roles {
 
   private final @Nullable SparseMatrix matrix;
 
-  /** The reserved names that are columns of the matrix, with their positions there. */
+  /** The names in the options that are columns of the matrix, with their positions there. */
   private final Map<String, Integer> inMatrix = new HashMap<>();
 
   private final Map<Carried, Column> carried = new EnumMap<>(Carried.class);
@@ -59,9 +60,10 @@ final class Roles {
     Set<String> seen = new HashSet<>();
     table.names().filter(name -> !seen.add(name)).forEach(repeated::add);
     Map<Carried, String> names = reserve(options);
-    matrix = findMatrix(saved);
+    matrix = findMatrix(saved, options.categorical());
     if (saved == null) {
       reserved.forEach(this::checkPresent);
+ options.categorical().forEach(name -> checkPresent(name, "to make categorical"));
     } else {
       checkNoFeatureIsReserved(saved);
     }
@@ -93,7 +95,7 @@ final class Roles {
 
   /** Returns the columns of the matrix that are no features. */
   Collection<Integer> reservedInMatrix() {
-    return inMatrix.values();
+    return reserved.keySet().stream().flatMap(name -> Stream.ofNullable(inMatrix.get(name))).toList();
   }
 
   Map<Carried, Column> carried() {
@@ -127,7 +129,7 @@ final class Roles {
     return names;
   }
 
-  private @Nullable SparseMatrix findMatrix(@Nullable HistogramCuts saved) {
+  private @Nullable SparseMatrix findMatrix(@Nullable HistogramCuts saved, Set<String> categorical) {
     Table.Sparse block =
         table.sparse().stream()
             .filter(each -> !reserved.containsKey(each.name()))
@@ -149,7 +151,7 @@ final class Roles {
     }
     SparseMatrix found = block.matrix().get();
     Set<String> sought =
-        reserved.keySet().stream().filter(name -> !has(name)).collect(Collectors.toSet());
+        Stream.concat(reserved.keySet().stream(), categorical.stream()).filter(name -> !has(name)).collect(Collectors.toSet());
     for (int column = 0; inMatrix.size() < sought.size() && column < found.columns(); column++) {
       if (sought.contains(found.name(column))) {
         inMatrix.put(found.name(column), column);
@@ -204,7 +206,7 @@ final class Roles {
   }
 
   private void checkNotEmpty() {
-    if (matrix != null ? matrix.columns() == inMatrix.size() : features.isEmpty()) {
+    if (matrix != null ? matrix.columns() == reservedInMatrix().size() : features.isEmpty()) {
       throw failure("has no column left to be a feature");
     }
     if (table.rows() == 0) {

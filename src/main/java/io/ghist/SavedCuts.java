@@ -1,61 +1,50 @@
 package io.ghist;
 
-import io.ghist.compute.Input;
-import io.ghist.data.Absent;
-import io.ghist.data.ColumnType;
+import java.util.function.BooleanSupplier;
+import io.ghist.index.Blanks;
+import io.ghist.data.Categories;
 import io.ghist.index.FeatureCuts;
-import io.ghist.index.HistogramCuts;
 import io.ghist.support.GHistException;
-import io.ghist.support.ProgressListener;
-import org.jspecify.annotations.Nullable;
-
-/** Fits cuts to an input that they may not have come from. */
+import io.ghist.index.HistogramCuts;
+import io.ghist.data.Meaning;
+import io.ghist.data.Unit;
+/** Checks that saved cuts suit the settings and the columns that they meet. */
 final class SavedCuts {
   private SavedCuts() {}
 
-  /** Returns the cuts' own missing value, which the caller may repeat but not contradict. */
-  static @Nullable Number missing(HistogramCuts cuts, @Nullable Number asked) {
-    Number own = cuts.missing().orElse(null);
-    if (asked != null && !asked.equals(own)) {
-      throw new GHistException(
-          "the saved cuts were made with %s, not with %s; leave the setting out"
-              .formatted(own == null ? "no missing value" : "the missing value " + own, asked));
+  /** Returns the cuts' own settings, which the caller may repeat but not contradict. */
+  static Blanks blanks(HistogramCuts cuts, Options options) {
+    Blanks own = cuts.blanks();
+    String asked = options.blanks().missing();
+    if (asked != null && !asked.equals(own.missing())) {
+      throw contradiction(own.missing() == null ? "no missing value" : "the missing value " + own.missing(), "with " + asked);
+    }
+    if (options.absent() != null && options.absent() != own.absent()) {
+      throw contradiction("absent entries as " + own.absent(), "as " + options.absent());
+    }
+    for (String name : options.categorical()) {
+      if (cuts.indexOf(name) >= 0 && !cuts.feature(cuts.indexOf(name)).isCategorical()) {
+        throw contradiction("column '" + name + "' as numbers", "as categories");
+      }
     }
     return own;
   }
 
-  /** Returns the cuts' own meaning of an absent entry, on the same terms. */
-  static Absent absent(HistogramCuts cuts, @Nullable Absent asked) {
-    if (asked != null && asked != cuts.absent()) {
+  /** Throws if the column holds texts or times where its feature has none, or the other way. */
+  static void checkKind(FeatureCuts feature, Meaning meaning, BooleanSupplier isEmpty, String source) {
+    boolean suits = feature.isCategorical() || (meaning instanceof Unit unit && unit.kind() == feature.unit().kind());
+    if (!suits && !isEmpty.getAsBoolean()) {
       throw new GHistException(
-          "the saved cuts were made with absent entries as %s, not as %s; leave the setting out"
-              .formatted(cuts.absent(), asked));
+          "%s has %s in column '%s', but the saved cuts are for %s; convert the column"
+              .formatted(source, describe(meaning), feature.name(), describe(feature.unit())));
     }
-    return cuts.absent();
   }
 
-  /** Returns each feature's cuts as keys of its column, and reports those that collide there. */
-  static long[][] keysFor(HistogramCuts cuts, Input input, ProgressListener listener) {
-    long[][] keys = new long[input.count()][];
-    for (int f = 0; f < keys.length; f++) {
-      FeatureCuts feature = cuts.feature(f);
-      ColumnType column = input.type(f);
-      keys[f] = feature.keysFor(column);
-      int collisions = column.valueType() == feature.type() ? 0 : collisions(keys[f]);
-      if (collisions > 0) {
-        listener.warning(
-            "column '%s' is %s, in which %d of its %s cuts equal the cut before; the bins between them keep their numbers and stay empty"
-                .formatted(feature.name(), column, collisions, feature.type()));
-      }
-    }
-    return keys;
+  private static String describe(Meaning meaning) {
+    return meaning instanceof Categories ? "categories" : meaning == Unit.NONE ? "numbers" : meaning + " values";
   }
 
-  private static int collisions(long[] keys) {
-    int count = 0;
-    for (int i = 1; i < keys.length; i++) {
-      count += keys[i] == keys[i - 1] ? 1 : 0;
-    }
-    return count;
+  private static GHistException contradiction(String own, String asked) {
+    return new GHistException("the saved cuts were made with " + own + ", not " + asked + "; leave the setting out");
   }
 }

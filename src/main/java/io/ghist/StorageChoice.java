@@ -26,8 +26,8 @@ final class StorageChoice {
   /** The codes of sparse input; null for dense input, whose unstored cells are the missing ones. */
   private final @Nullable SparseCodes inputCodes;
 
-  /** Takes the cuts both as they are and as keys of the input's columns. */
-  StorageChoice(HistogramCuts cuts, long[][] keys, Input input, Options options, Job job) {
+  
+  StorageChoice(HistogramCuts cuts, Searches searches, Input input, Options options, Job job) {
     this.cuts = cuts;
     this.options = options;
     rows = input.rows();
@@ -38,7 +38,7 @@ final class StorageChoice {
           "sparse data can have %d bins in all, not %d; use fewer bins"
               .formatted(SparseCodes.MAX_TOTAL_BINS, cuts.totalBins()));
     }
-    inputCodes = sparse ? new SparseCodes(cuts, unstoredBins(keys, input, job)) : null;
+    inputCodes = sparse ? new SparseCodes(cuts, unstoredBins(searches, input.count(), job)) : null;
   }
 
   /** Returns the storage that back ends bin this input into. */
@@ -93,16 +93,9 @@ final class StorageChoice {
             .formatted(options.bits(), bins, needed.bits()));
   }
 
-  private static int[] unstoredBins(long[][] keys, Input input, Job job) {
-    int[] bins = new int[keys.length];
-    job.forEachInBatches(
-        bins.length,
-        1024,
-        f ->
-            bins[f] =
-                input.absentIsZero(f)
-                    ? SortedKeys.countAtMost(keys[f], 0, input.zeroKey(f))
-                    : GHistIndexMatrix.MISSING);
-    return bins;
+  private static int[] unstoredBins(Searches searches, int features, Job job) {
+ int[] bins = new int[features];
+ job.forEachInBatches(features, 1024, f -> bins[f] = searches.absentBin(f));
+ return bins;
   }
 }

@@ -1,5 +1,9 @@
 package io.ghist.cli;
 
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.function.Function;
+import java.util.Map;
 import io.ghist.Device;
 import io.ghist.GHist;
 import io.ghist.data.Absent;
@@ -38,8 +42,9 @@ final class BuildCommand implements Command {
   private static final Option GROUP =
       Command.option("group", "COL", "The column of query groups to carry.");
   private static final Option IGNORE = Command.option("ignore", "A,B", "Columns to leave out.");
-  private static final Option MISSING =
-      Command.option("missing", "VALUE", "A number that is missing, like null and NaN.");
+  private static final Option CATEGORICAL = Command.option("categorical", "A,B", "Columns whose values are categories, as texts are.");
+ private static final Option MISSING =
+      Command.option("missing", "VALUE", "A number or text that is missing, like null and NaN.");
   private static final Option ABSENT =
       Command.option(
           "absent", "zero|missing", "What a cell without a sparse entry is. Default: zero.");
@@ -55,17 +60,24 @@ final class BuildCommand implements Command {
   private static final Option THREADS =
       Command.option("threads", "N", "Host threads. Default: one per core.");
 
-  @Override
-  public Syntax syntax() {
+  private static final Map<TextSetting, Option> TEXT_OPTIONS = new EnumMap<>(TextSetting.class);
+
+  static {
+    for (TextSetting setting : TextSetting.values()) {
+      TEXT_OPTIONS.put(setting, Command.option(setting.optionName(), setting.argument(), setting.description()));
+    }
+  }
+
+  @Override public Syntax syntax() {
+    List<Option> options = new ArrayList<>(List.of(OUTPUT, MAX_BINS, LABEL, WEIGHT, GROUP, IGNORE, CATEGORICAL, MISSING, ABSENT, CUTS, LAYOUT, BITS, DEVICE, THREADS));
+    options.addAll(TEXT_OPTIONS.values());
     return new Syntax(
         "build",
         "INPUT...",
-        "Finds exact cuts, bins every entry and saves the index.",
+        "Finds exact cuts, bins every entry and saves the index.", options,
         List.of(
-            OUTPUT, MAX_BINS, LABEL, WEIGHT, GROUP, IGNORE, MISSING, ABSENT, CUTS, LAYOUT, BITS,
-            DEVICE, THREADS),
-        List.of(
-            "The inputs are Arrow IPC, LIBSVM or Matrix Market files; - is standard input.",
+            "An input is Arrow, Parquet, CSV, TSV, ARFF, LIBSVM or Matrix Market, or a folder of parts.",
+ "Several inputs are one table, and - is standard input.",
             "",
             "Examples:",
             "  ghist build train.arrow --label y -o train.ghist",
@@ -76,7 +88,7 @@ final class BuildCommand implements Command {
   public void run(Arguments arguments, PrintStream out, PrintStream err) {
     long start = System.nanoTime();
     ProgressLine progress = new ProgressLine(err);
-    GHist.Builder builder = configure(arguments).listener(progress);
+    GHist reader = withCandidates(arguments).listener(progress).build();
     List<Path> files =
         arguments.files("INPUT").stream()
             .map(path -> path.toString().equals("-") ? STANDARD_INPUT : path)
@@ -87,9 +99,8 @@ final class BuildCommand implements Command {
     Outputs.check(target, Stream.concat(files.stream(), Stream.ofNullable(cuts)).toList());
     HistogramCuts saved = cuts == null ? null : CutsFile.read(cuts);
     try (progress;
-        OpenTable input = builder.build().open(files);
-        GHistIndexMatrix index =
-            index(builder, ignored(arguments, input.table()), input.table(), saved)) {
+        OpenTable input = saved == null ? reader.open(files) : reader.open(files, saved);
+        GHistIndexMatrix index = index(withColumns(arguments, input.table().names()).listener(progress).build(), input.table(), saved)) {
       long built = System.nanoTime();
       IndexFile.write(index, target);
       double[] seconds = {(built - start) / 1e9, (System.nanoTime() - built) / 1e9};
@@ -98,7 +109,7 @@ final class BuildCommand implements Command {
       warnIfAbsent(progress, "weight", arguments.text(WEIGHT), index.weight().isPresent());
       warnIfAbsent(progress, "group", arguments.text(GROUP), index.group().isPresent());
       List<List<String>> lines = Terminal.overview(index);
-      lines.add(List.of("size", size(index, input.table(), ignored(arguments, input.table()))));
+      lines.add(List.of("size", size(index, input.table(), List.of(names(arguments, IGNORE, input.table().names().collect(Collectors.toSet()))))));
       lines.add(List.of("device", progress.device()));
       lines.add(
           List.of(
@@ -116,8 +127,8 @@ final class BuildCommand implements Command {
     arguments.ifInteger(MAX_BINS, builder::maxBins);
     arguments.ifText(LABEL, builder::label);
     arguments.ifText(WEIGHT, builder::weight);
-    arguments.ifText(
-        MISSING, text -> Optional.ofNullable(MissingValue.parse(text)).ifPresent(builder::missing));
+    arguments.ifText(MISSING, builder::missing);
+ TEXT_OPTIONS.forEach((setting, option) -> arguments.ifText(option, value -> builder.text(setting, value)));
     arguments.ifText(GROUP, builder::group);
     arguments.ifText(ABSENT, text -> builder.absent(Absent.parse(text)));
     arguments.ifText(LAYOUT, text -> layout(text).ifPresent(builder::layout));
@@ -127,16 +138,26 @@ final class BuildCommand implements Command {
     return builder;
   }
 
-  private static GHistIndexMatrix index(
-      GHist.Builder builder, List<String> ignored, Table table, @Nullable HistogramCuts saved) {
-    ignored.forEach(builder::ignore);
-    GHist ghist = builder.build();
+  /** Before the columns are known, a list may be one name, or several with or without spaces. */
+  private static GHist.Builder withCandidates(Arguments arguments) {
+    Function<Option, String[]> candidates =
+        option ->
+            arguments.all(option).stream()
+                .flatMap(list -> Stream.concat(Stream.of(list), Stream.of(list.split(",", 0)).flatMap(name -> Stream.of(name, name.strip()))))
+                .toArray(String[]::new);
+    return configure(arguments).ignore(candidates.apply(IGNORE)).categorical(candidates.apply(CATEGORICAL));
+  }
+
+  private static GHist.Builder withColumns(Arguments arguments, Stream<String> columns) {
+    Set<String> known = columns.collect(Collectors.toSet());
+    return configure(arguments).ignore(names(arguments, IGNORE, known)).categorical(names(arguments, CATEGORICAL, known));
+  }
+
+  private static GHistIndexMatrix index(GHist ghist, Table table, @Nullable HistogramCuts saved) {
     return saved == null ? ghist.index(table) : ghist.index(table, saved);
   }
 
-  private static List<String> ignored(Arguments arguments, Table table) {
-    return arguments.all(IGNORE).stream().flatMap(list -> Stream.of(names(list, table))).toList();
-  }
+  
 
   private static Optional<Layout> layout(String text) {
     return switch (text.toLowerCase(Locale.ROOT)) {
@@ -150,19 +171,16 @@ final class BuildCommand implements Command {
   }
 
   /** Splits a list at its commas and trims the names, except where a column has that very name. */
-  private static String[] names(String list, Table table) {
-    Set<String> known = table.names().collect(Collectors.toSet());
-    if (known.contains(list)) {
-      return new String[] {list};
-    }
-    return Stream.of(list.split(",", 0))
+  private static String[] names(Arguments arguments, Option option, Set<String> known) {
+    return arguments.all(option).stream()
+        .flatMap(list -> known.contains(list) ? Stream.of(list) : Stream.of(list.split(",", 0)))
         .map(name -> known.contains(name) ? name : name.strip())
         .toArray(String[]::new);
   }
 
   private static Path defaultOutput(Path input) {
     return Path.of(
-        String.valueOf(input.getFileName()).replaceFirst("(?<=.)\\.[^.]*$", "") + ".ghist");
+        String.valueOf(input.getFileName()).replaceFirst("(?<=.)\\.[^.]*(\\.gz)?$", "") + ".ghist");
   }
 
   private static void warnIfAbsent(

@@ -1,5 +1,7 @@
 package io.ghist.cli;
 
+import java.util.function.Function;
+import io.ghist.data.Unit;
 import io.ghist.format.IndexFile;
 import io.ghist.format.IndexJson;
 import io.ghist.index.FeatureCuts;
@@ -37,22 +39,30 @@ final class InspectCommand implements Command {
     Terminal.print(out, lines);
     out.println();
     List<List<String>> features = new ArrayList<>();
-    features.add(List.of("feature", "type", "bins", "missing", "cuts"));
+    features.add(List.of("feature", "type", "bins", "missing", "cuts or categories"));
     for (int f = 0; f < index.features(); f++) {
       FeatureCuts feature = index.cuts().feature(f);
-      List<Number> cuts = feature.values();
+      
       features.add(
           List.of(
               feature.name(),
-              feature.type().toString(),
+              feature.unit() == Unit.NONE ? feature.typeName() : feature.unit().toString(),
               Terminal.format("%,d", feature.bins()),
               Terminal.format("%,d", index.missingCount(f)),
-              switch (cuts.size()) {
-                case 0 -> "none";
-                case 1 -> cuts.getFirst().toString();
-                default -> cuts.getFirst() + " to " + cuts.getLast();
-              }));
-    }
+              span(feature))); }
     Terminal.print(out, features);
+  }
+
+  /** Words the first and the last cut or category. */
+  private static String span(FeatureCuts feature) {
+    List<?> all = feature.isCategorical() ? feature.categories() : feature.values();
+    Function<Object, String> word = value -> value instanceof Long whole ? feature.unit().format(whole) : value.toString();
+    String span =
+        switch (all.size()) {
+          case 0 -> "none";
+          case 1 -> word.apply(all.getFirst());
+          default -> word.apply(all.getFirst()) + " to " + word.apply(all.getLast());
+        };
+    return feature.otherBin().isPresent() ? span + ", and others" : span;
   }
 }

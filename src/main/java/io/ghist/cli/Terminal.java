@@ -1,5 +1,6 @@
 package io.ghist.cli;
 
+import java.util.Optional;
 import io.ghist.data.Absent;
 import io.ghist.index.BinnedIndex;
 import io.ghist.index.Layout;
@@ -52,7 +53,7 @@ final class Terminal {
         .contents()
         .carried()
         .forEach((role, column) -> lines.add(List.of(role.toString(), column.name())));
-    index.cuts().missing().ifPresent(value -> lines.add(List.of("missing", value.toString())));
+    Optional.ofNullable(index.cuts().blanks().missing()).ifPresent(value -> lines.add(List.of("missing", value)));
     if (index.layout() == Layout.SPARSE || index.cuts().absent() != Absent.ZERO) {
       lines.add(List.of("absent", index.cuts().absent().toString()));
     }

@@ -1,5 +1,6 @@
 package io.ghist.compute;
 
+import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import io.ghist.index.SparseCodes;
@@ -10,9 +11,19 @@ import io.ghist.index.Storage;
  * cuts that are at most its key. A missing entry has no bin, and no hit.
  *
  * @param cuts for each feature, keys of its column in non-decreasing order
+ * @param labels null if no feature is categorical. Otherwise, for each categorical feature the bin
+ *     to store, perhaps missing, in place of each number of cuts; for any other feature nothing.
+ *     Hits are counted before that step.
  * @param wantsHits false if finding the cuts gave the hit counts, so that a back end may skip them
  */
-public record Binning(long[][] cuts, Storage storage, boolean wantsHits) {
+public record Binning(long[][] cuts, int @Nullable [][] labels, Storage storage, boolean wantsHits) {
+ private static final int[] NO_LABELS = {};
+
+  /** Returns a feature's labels, of which a numeric one has none. */
+  public int[] labels(int feature) {
+    return labels == null ? NO_LABELS : labels[feature];
+  }
+
   public int bits() {
     return storage.bits();
   }

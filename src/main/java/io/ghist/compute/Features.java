@@ -1,5 +1,6 @@
 package io.ghist.compute;
 
+import io.ghist.data.Meaning;
 import io.ghist.data.Column;
 import io.ghist.data.ColumnType;
 import io.ghist.data.HostColumn;
@@ -55,8 +56,9 @@ public record Features(List<Feature> list, @Nullable HostColumn weights) impleme
     return get(feature).type();
   }
 
-  @Override
-  public KeyRange missing(int feature) {
+  @Override public Meaning meaning(int feature) { return get(feature).column.meaning(); }
+
+@Override public KeyRange missing(int feature) {
     return get(feature).missing;
   }
 

@@ -1,5 +1,6 @@
 package io.ghist.compute;
 
+import io.ghist.data.Meaning;
 import io.ghist.data.ColumnType;
 import io.ghist.data.HostColumn;
 import io.ghist.data.KeyRange;
@@ -22,7 +23,9 @@ public sealed interface Input permits Features, SparseFeatures {
 
   ColumnType type(int feature);
 
-  /** Returns the keys that are missing in a feature besides its nulls and NaNs. */
+  Meaning meaning(int feature);
+
+/** Returns the keys that are missing in a feature besides its nulls and NaNs. */
   KeyRange missing(int feature);
 
   /** Returns each row's fixed-point weight as int64, or null if every row counts once. */

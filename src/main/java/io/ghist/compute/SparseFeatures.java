@@ -1,5 +1,7 @@
 package io.ghist.compute;
 
+import io.ghist.data.Meaning;
+import io.ghist.data.Unit;
 import io.ghist.data.Absent;
 import io.ghist.data.ColumnType;
 import io.ghist.data.HostColumn;
@@ -52,8 +54,9 @@ public record SparseFeatures(
     return matrix.type();
   }
 
-  @Override
-  public KeyRange missing(int feature) {
+  @Override public Meaning meaning(int feature) { return Unit.NONE; }
+
+@Override public KeyRange missing(int feature) {
     return missingKeys.apply(feature);
   }
 

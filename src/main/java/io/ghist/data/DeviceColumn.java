@@ -14,15 +14,14 @@ import java.util.List;
  * @param buffer the memory that holds the column
  * @param valuesOffset where the values start, in bytes: a multiple of their size
  * @param validityOffset where an Arrow validity bitmap starts, in bytes, or {@link #NO_NULLS}
- */
-public record DeviceColumn(
+ * @param meaning what the numbers stand for
+ */ public record DeviceColumn(
     String name,
     ColumnType type,
     long rows,
     DeviceBuffer buffer,
     long valuesOffset,
-    long validityOffset)
-    implements Column {
+    long validityOffset, Meaning meaning) implements Column {
   /** The validity offset of a column without a bitmap. */
   public static final long NO_NULLS = -1;
 
@@ -41,6 +40,11 @@ public record DeviceColumn(
     }
   }
 
+  /** Describes a column of plain numbers. */
+  public DeviceColumn(String name, ColumnType type, long rows, DeviceBuffer buffer, long valuesOffset, long validityOffset) {
+    this(name, type, rows, buffer, valuesOffset, validityOffset, Unit.NONE);
+  }
+
   /** Copies the column to host memory that lives until {@code arena} closes. */
   public HostColumn download(Arena arena) {
     MemorySegment values = NativeMemory.allocate(arena, rows * type.bytes());
@@ -50,6 +54,6 @@ public record DeviceColumn(
       validity = arena.allocate(Math.ceilDiv(rows, 8));
       buffer.read(validityOffset, validity);
     }
-    return new HostColumn(name, type, List.of(new HostColumn.Chunk(rows, values, validity)));
+    return new HostColumn(name, type, List.of(new HostColumn.Chunk(rows, values, validity))).meaning(meaning);
   }
 }

@@ -1,5 +1,8 @@
 package io.ghist.data;
 
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
 import io.ghist.support.Internal;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -90,6 +93,12 @@ public enum Unit implements Meaning {
   /** Returns the length of one step of time, or 1 for numbers. */
   public long nanoseconds() {
     return nanoseconds;
+  }
+
+  /** Returns the fewest steps of another unit that last as long as so many of this one. */
+  @Internal
+  public BigInteger firstAtLeast(BigInteger steps, Unit other) {
+    return new BigDecimal(steps).multiply(BigDecimal.valueOf(nanoseconds)).divide(BigDecimal.valueOf(other.nanoseconds), 0, RoundingMode.CEILING).toBigInteger();
   }
 
   /** Writes an integer of this unit for people: as a number, a boolean, or in ISO 8601. */

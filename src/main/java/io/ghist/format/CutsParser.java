@@ -1,5 +1,7 @@
 package io.ghist.format;
 
+import io.ghist.index.Blanks;
+import io.ghist.data.Unit;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -47,7 +49,7 @@ final class CutsParser {
     require(
         json.nextToken() == JsonToken.START_OBJECT, "cuts are a JSON object, as ghist cuts writes");
     List<FeatureCuts> features = new ArrayList<>();
-    Number missing = null;
+    String missing = null;
     Absent absent = Absent.ZERO;
     while (json.nextToken() == JsonToken.FIELD_NAME) {
       JsonToken value = json.nextToken();
@@ -58,7 +60,7 @@ final class CutsParser {
                 "the cuts have format version %s, and this ghist reads version %d; upgrade ghist"
                     .formatted(json.getText(), IndexJson.CUTS_VERSION));
         case "missing" ->
-            missing = value == JsonToken.VALUE_NULL ? null : MissingValue.parse(json.getText());
+            missing = value == JsonToken.VALUE_NULL ? null : scalar();
         case "absent" -> absent = Absent.parse(scalar());
         case "features" -> {
           require(
@@ -72,35 +74,45 @@ final class CutsParser {
       }
     }
     require(json.nextToken() == null, "more text follows the cuts");
-    return new HistogramCuts(features, missing, absent);
+    return new HistogramCuts(features, Blanks.parse(missing, absent));
   }
 
   private FeatureCuts feature() throws IOException {
     require(json.currentToken() == JsonToken.START_OBJECT, "a feature must be an object");
     String name = null;
-    ValueType type = null;
+    String typeName = null;
+    Unit unit = Unit.NONE;
     List<String> cuts = null;
+    List<String> categories = null;
+    boolean other = false;
     while (json.nextToken() == JsonToken.FIELD_NAME) {
       json.nextToken();
       switch (json.currentName()) {
         case "name" -> name = scalar();
-        case "type" -> type = ValueType.parse(scalar());
+        case "type" -> typeName = scalar();
+        case "unit" -> unit = Unit.parse(scalar());
         case "cuts" -> cuts = scalars();
+        case "categories" -> categories = scalars();
+        case "other" -> other = json.getBooleanValue();
         default -> json.skipChildren();
       }
     }
-    if (name == null || type == null || cuts == null) {
-      throw new IllegalArgumentException("a feature needs \"name\", \"type\" and \"cuts\"");
+    if (name != null && FeatureCuts.CATEGORICAL.equals(typeName) && categories != null) {
+      return new FeatureCuts(name, categories, other);
     }
+    if (name == null || typeName == null || cuts == null) {
+      throw new IllegalArgumentException("a feature needs \"name\", \"type\" and \"cuts\", or \"categories\" if it is categorical");
+    }
+    ValueType type = ValueType.parse(typeName);
     long[] keys = new long[cuts.size()];
     for (int i = 0; i < keys.length; i++) {
       keys[i] = key(cuts.get(i), type, name);
     }
-    return new FeatureCuts(name, type, keys);
+    return new FeatureCuts(name, type, unit, keys);
   }
 
   private List<String> scalars() throws IOException {
-    require(json.currentToken() == JsonToken.START_ARRAY, "\"cuts\" must be an array");
+    require(json.currentToken() == JsonToken.START_ARRAY, "\"" + json.currentName() + "\" must be an array");
     List<String> texts = new ArrayList<>();
     while (json.nextToken() != JsonToken.END_ARRAY) {
       texts.add(scalar());

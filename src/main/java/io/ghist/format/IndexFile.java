@@ -1,5 +1,6 @@
 package io.ghist.format;
 
+import io.ghist.data.Categories;
 import io.ghist.data.ColumnType;
 import io.ghist.data.HostColumn;
 import io.ghist.index.BinnedIndex;
@@ -74,7 +75,7 @@ public final class IndexFile {
       summary
           .carried()
           .forEach(
-              (role, name) -> carried.put(role, carried(arrow, name, carried.size(), binBuffers)));
+              (role, heading) -> carried.put(role, carried(arrow, heading, carried.size(), binBuffers)));
       HitCounts hits = HitCounts.of(summary.hitCounts(), summary.rows(), Job.quiet());
       return new GHistIndexMatrix(
           new BinnedIndex.Contents(
@@ -96,13 +97,15 @@ public final class IndexFile {
     Map<Carried, HostColumn> carried = index.contents().carried();
     carried.forEach(
         (role, column) -> specs.add(new IpcWriter.Spec(role.toString(), column.type(), 0)));
-    IpcWriter arrow =
-        new IpcWriter(
-            out,
-            specs,
-            List.of(
-                Map.entry("ghist.version", Integer.toString(Seal.VERSION)),
-                Map.entry("ghist.features", IndexJson.featureList(index.cuts()))));
+    List<Map.Entry<String, String>> metadata = new ArrayList<>();
+    metadata.add(Map.entry("ghist.version", Integer.toString(Seal.VERSION)));
+    metadata.add(Map.entry("ghist.features", IndexJson.featureList(index.cuts())));
+    for (Map.Entry<Carried, HostColumn> each : carried.entrySet()) {
+      if (each.getValue().meaning() instanceof Categories categories) {
+        metadata.add(Map.entry("ghist." + each.getKey() + ".texts", IndexJson.textList(categories.texts())));
+      }
+    }
+    IpcWriter arrow = new IpcWriter(out, specs, metadata);
     for (GHistIndexMatrix.Chunk chunk : index.chunks()) {
       try (Arena copies = Arena.ofConfined()) {
         List<HostColumn.Chunk> columns = new ArrayList<>();
@@ -124,13 +127,11 @@ public final class IndexFile {
   }
 
   /** Returns the column that follows the bins and {@code position} others. */
-  private static HostColumn carried(IpcReader arrow, String name, int position, int binBuffers) {
+  private static HostColumn carried(IpcReader arrow, IndexSummary.Heading heading, int position, int binBuffers) {
     ColumnType type = Objects.requireNonNull(IpcTypes.of(arrow.schema().fields(1 + position)));
-    return new HostColumn(
-        name,
+    return new HostColumn(heading.name(),
         type,
         arrow.batches().stream()
-            .map(batch -> batch.chunk(BIN_NODES + position, binBuffers + 2 * position))
-            .toList());
+            .map(batch -> batch.chunk(BIN_NODES + position, binBuffers + 2 * position)).toList()).meaning(heading.meaning());
   }
 }

@@ -1,5 +1,7 @@
 package io.ghist.format;
 
+import java.util.List;
+import io.ghist.data.Unit;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
@@ -39,12 +41,8 @@ public final class IndexJson {
           json.writeArrayFieldStart("features");
           for (int f = 0; f < cuts.features().size(); f++) {
             startFeature(json, cuts.feature(f));
-            json.writeArrayFieldStart("cuts");
-            for (Number cut : cuts.feature(f).values()) {
-              writeExact(json, cut);
-            }
-            json.writeEndArray();
-            if (index != null) {
+            writeBins(json, cuts.feature(f));
+ if (index != null) {
               json.writeFieldName("hitCounts");
               json.writeArray(index.hitCounts(f), 0, cuts.feature(f).bins());
               json.writeNumberField("missingCount", index.missingCount(f));
@@ -97,6 +95,15 @@ public final class IndexJson {
     return text.toString();
   }
 
+  /** Returns an array of texts. */
+  static String textList(List<String> texts) throws IOException {
+    StringWriter text = new StringWriter();
+    try (JsonGenerator json = JSON.createGenerator(text)) {
+      writeTexts(json, texts);
+    }
+    return text.toString();
+  }
+
   private static void writeObject(OutputStream out, Fields fields) throws IOException {
     try (JsonGenerator json = JSON.createGenerator(out).useDefaultPrettyPrinter()) {
       json.writeStartObject();
@@ -109,17 +116,34 @@ public final class IndexJson {
   private static void startFeature(JsonGenerator json, FeatureCuts feature) throws IOException {
     json.writeStartObject();
     json.writeStringField("name", feature.name());
-    json.writeStringField("type", feature.type().toString());
+    json.writeStringField("type", feature.typeName());
+ if (feature.unit() != Unit.NONE) { json.writeStringField("unit", feature.unit().toString()); }
     json.writeNumberField("bins", feature.bins());
+  }
+
+  private static void writeBins(JsonGenerator json, FeatureCuts feature) throws IOException {
+    if (feature.isCategorical()) {
+      json.writeFieldName("categories");
+      writeTexts(json, feature.categories());
+      json.writeBooleanField("other", feature.otherBin().isPresent());
+    } else {
+      json.writeArrayFieldStart("cuts");
+      for (Number cut : feature.values()) {
+        writeExact(json, cut);
+      }
+      json.writeEndArray();
+    }
+  }
+
+  private static void writeTexts(JsonGenerator json, List<String> texts) throws IOException {
+    json.writeArray(texts.toArray(new String[0]), 0, texts.size());
   }
 
   private static void writeMissing(JsonGenerator json, HistogramCuts cuts) throws IOException {
     json.writeFieldName("missing");
     if (cuts.missing().isPresent()) {
       writeExact(json, cuts.missing().get());
-    } else {
-      json.writeNull();
-    }
+    } else { json.writeString(cuts.missingText().orElse(null)); }
     json.writeStringField("absent", cuts.absent().toString());
   }
 

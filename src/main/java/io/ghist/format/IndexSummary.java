@@ -1,5 +1,10 @@
 package io.ghist.format;
 
+import io.ghist.index.Blanks;
+import io.ghist.data.Categories;
+import io.ghist.data.Meaning;
+import java.util.stream.Stream;
+import io.ghist.data.Unit;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -37,8 +42,12 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * rows, bits, features
  * text         the layout, the meaning of an absent entry
- * text         the missing value, the names of the label, weight and group; length -1 for none
- * per feature  text name, text type, bins, unstored bin, the keys of its cuts, its hit counts
+ * text         the missing value; length -1 for none
+ * per role     text name of the label, weight or group, or none; if there is one, its meaning
+ * per feature  text name, text type, meaning, the keys of its cuts, unstored bin, hit counts
+ *
+ * meaning      text unit, or "categorical" and then a flag, a count and so many texts
+ * keys         a count and so many keys
  * </pre>
  */
 record IndexSummary(
@@ -46,23 +55,34 @@ record IndexSummary(
     Storage storage,
     HistogramCuts cuts,
     long[][] hitCounts,
-    Map<Carried, String> carried) {
+    Map<Carried, Heading> carried) {
 
-  static void write(GHistIndexMatrix index, Sink sink) throws IOException {
+  /** What the Arrow schema does not say of a carried column. */
+ record Heading(String name, Meaning meaning) {}
+
+ static void write(GHistIndexMatrix index, Sink sink) throws IOException {
     Writer out = new Writer(sink);
     out.numbers(index.rows(), index.bits(), index.features());
     out.text(index.layout().toString());
     out.text(index.cuts().absent().toString());
-    out.text(index.cuts().missing().map(Number::toString).orElse(null));
+    out.text(index.cuts().blanks().missing());
     for (Carried role : Carried.values()) {
-      out.text(index.carried(role).map(HostColumn::name).orElse(null));
+      HostColumn column = index.carried(role).orElse(null);
+      out.text(column == null ? null : column.name());
+      if (column != null) {
+        out.meaning(column.meaning());
+      }
     }
     for (int f = 0; f < index.features(); f++) {
       FeatureCuts feature = index.cuts().feature(f);
       out.text(feature.name());
       out.text(feature.type().toString());
-      out.numbers(feature.bins(), index.unstoredBin(f));
-      out.numbers(feature.keysFor(feature.type().widest()));
+      // For a feature the flag of its categories says whether it has a bin for others.
+      out.meaning(feature.isCategorical() ? new Categories(feature.categories(), feature.otherBin().isPresent()) : feature.unit());
+      long[] keys = feature.keysFor(feature.type().widest(), feature.unit());
+      out.numbers(keys.length);
+      out.numbers(keys);
+      out.numbers(index.unstoredBin(f));
       out.numbers(index.hitCounts(f));
     }
     out.flush();
@@ -80,9 +100,9 @@ record IndexSummary(
     }
     Absent absent = Absent.parse(in.name());
     String missing = in.text();
-    Map<Carried, String> carried = new EnumMap<>(Carried.class);
+    Map<Carried, Heading> carried = new EnumMap<>(Carried.class);
     for (Carried role : Carried.values()) {
-      Optional.ofNullable(in.text()).ifPresent(name -> carried.put(role, name));
+      Optional.ofNullable(in.text()).ifPresent(name -> carried.put(role, new Heading(name, in.meaning())));
     }
     IntStream.Builder unstored = IntStream.builder();
     List<FeatureCuts> features = new ArrayList<>();
@@ -90,13 +110,18 @@ record IndexSummary(
     for (long f = 0; f < count; f++) {
       String name = in.name();
       ValueType type = ValueType.parse(in.name());
-      long bins = in.number();
+      Meaning meaning = in.meaning();
+      long[] keys = in.numbers(in.number());
+      features.add(
+          switch (meaning) {
+            case Categories texts -> new FeatureCuts(name, texts.texts(), texts.ordered());
+            case Unit unit -> new FeatureCuts(name, type, unit, keys);
+          });
       unstored.add(Math.toIntExact(in.number()));
-      features.add(new FeatureCuts(name, type, in.numbers(bins - 1)));
-      hits.add(in.numbers(bins));
+      hits.add(in.numbers(features.getLast().bins()));
     }
     HistogramCuts cuts =
-        new HistogramCuts(features, missing == null ? null : MissingValue.parse(missing), absent);
+        new HistogramCuts(features, Blanks.parse(missing, absent));
     SparseCodes codes =
         layout == Layout.SPARSE ? new SparseCodes(cuts, unstored.build().toArray()) : null;
     return new IndexSummary(
@@ -128,6 +153,18 @@ record IndexSummary(
       numbers(words);
     }
 
+    void meaning(Meaning meaning) throws IOException {
+      if (meaning instanceof Categories categories) {
+        text(FeatureCuts.CATEGORICAL);
+        numbers(categories.ordered() ? 1 : 0, categories.texts().size());
+        for (String category : categories.texts()) {
+          text(category);
+        }
+      } else {
+        text(meaning.toString());
+      }
+    }
+
     void flush() throws IOException {
       sink.write(MemorySegment.ofBuffer(pending.flip()));
       pending.clear();
@@ -157,6 +194,15 @@ record IndexSummary(
 
     String name() {
       return Objects.requireNonNull(text());
+    }
+
+    Meaning meaning() {
+      String kind = name();
+      if (!kind.equals(FeatureCuts.CATEGORICAL)) {
+        return Unit.parse(kind);
+      }
+      boolean flag = number() != 0;
+      return new Categories(Stream.generate(this::name).limit(number()).toList(), flag);
     }
 
     private MemorySegment take(long length) {

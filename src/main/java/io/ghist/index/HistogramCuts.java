@@ -18,20 +18,18 @@ public final class HistogramCuts {
   public static final int MAX_BINS = 1 << 24;
 
   private final List<FeatureCuts> features;
-  private final @Nullable Number missing;
-  private final Absent absent;
+  private final Blanks blanks;
   private final Map<String, Integer> positions;
   private final long[] cutPtrs;
 
   /** Joins the cuts of features with distinct names. */
   @Internal
-  public HistogramCuts(List<FeatureCuts> features, @Nullable Number missing, Absent absent) {
+  public HistogramCuts(List<FeatureCuts> features, Blanks blanks) {
     if (features.isEmpty()) {
       throw new IllegalArgumentException("there are no features");
     }
     this.features = List.copyOf(features);
-    this.missing = missing;
-    this.absent = absent;
+    this.blanks = blanks;
     positions = HashMap.newHashMap(features.size());
     cutPtrs = new long[features.size() + 1];
     for (int f = 0; f < features.size(); f++) {
@@ -58,14 +56,24 @@ public final class HistogramCuts {
     return positions.getOrDefault(name, -1);
   }
 
-  /** Returns the value that is missing besides null and NaN, if there is one. */
+  /** Returns the number that is missing besides null and NaN, if there is one. */
   public Optional<Number> missing() {
-    return Optional.ofNullable(missing);
+    return Optional.ofNullable(blanks.number());
+  }
+
+  /** Returns the text that is missing, if there is one. */
+  public Optional<String> missingText() {
+    return Optional.ofNullable(blanks.text());
   }
 
   /** Returns what a cell is for which sparse input has no entry. */
   public Absent absent() {
-    return absent;
+    return blanks.absent();
+  }
+
+  @Internal
+  public Blanks blanks() {
+    return blanks;
   }
 
   /** Returns the global bin of each feature's first bin, followed by the total number of bins. */
@@ -92,13 +100,12 @@ public final class HistogramCuts {
   public boolean equals(@Nullable Object other) {
     return other instanceof HistogramCuts that
         && features.equals(that.features)
-        && Objects.equals(missing, that.missing)
-        && absent == that.absent;
+        && blanks.equals(that.blanks);
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(features, missing, absent);
+    return Objects.hash(features, blanks);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package io.ghist.quantile;
 
+import java.util.BitSet;
+import java.util.function.ObjIntConsumer;
 import io.ghist.compute.Answer;
 import io.ghist.compute.Input;
 import io.ghist.compute.Query;
@@ -21,13 +23,7 @@ import org.jspecify.annotations.Nullable;
  * of queries about the long ones.
  */
 public final class CutFinder {
-  /**
-   * What the search found for each feature.
-   *
-   * @param hitCounts the rows in each bin; null if the input has weights, which were counted
-   *     instead
-   */
-  public record Result(List<FeatureCuts> cuts, long @Nullable [][] hitCounts) {}
+  
 
   /** Features share rounds until their answers hold about this many buckets and keys. */
   private static final long ROUND_ENTRIES = 1 << 23;
@@ -41,47 +37,50 @@ public final class CutFinder {
   private final Job job;
   private final Tuning tuning;
   private final IntFunction<AbsentZeros> zeros;
-  private final FeatureCuts[] cuts;
-  private final long[][] binWeights;
-  private final int progressStep;
+  private final BitSet categorical;
 
-  private CutFinder(Session session, Input input, int maxBins, Job job) {
+  /** Prepares to search the input that a session has open. Categorical features keep each value. */
+  public CutFinder(Session session, Input input, BitSet categorical, int maxBins, Job job) {
     this.session = session;
     this.input = input;
+    this.categorical = categorical;
     this.maxBins = maxBins;
     this.job = job;
     tuning = session.tuning();
     zeros = AbsentZeros.of(input, session, job);
-    cuts = new FeatureCuts[input.count()];
-    binWeights = new long[input.count()][];
-    progressStep = Math.ceilDiv(input.count(), PROGRESS_STEPS);
   }
 
-  /** Returns the cuts of each feature of the input that the session has open. */
-  public static Result find(Session session, Input input, int maxBins, Job job) {
-    job.begin(Phase.CUTS, input.count());
-    return new CutFinder(session, input, maxBins, job).findAll();
-  }
-
-  private Result findAll() {
+  /** Gives the bins of each of some features to {@code taker}, on any of the job's threads. */
+  public void find(int[] features, ObjIntConsumer<Found> taker) {
+    job.begin(Phase.CUTS, features.length);
+    int step = Math.ceilDiv(features.length, PROGRESS_STEPS);
+    ObjIntConsumer<Found> counted =
+        (found, feature) -> {
+          taker.accept(found, feature);
+          if (feature % step == 0) {
+            job.advance(step);
+          }
+        };
     long limit = Math.min(Math.max(tuning.wholeRows(), 16L * maxBins), Refinement.MAX_GATHERED);
-    int[] shortOnes =
-        IntStream.range(0, cuts.length).filter(f -> session.entries(f) <= limit).toArray();
-    int[] longOnes =
-        IntStream.range(0, cuts.length).filter(f -> session.entries(f) > limit).toArray();
+    int[] shortOnes = Arrays.stream(features).filter(f -> session.entries(f) <= limit).toArray();
+    int[] longOnes = Arrays.stream(features).filter(f -> session.entries(f) > limit).toArray();
     if (shortOnes.length > 0) {
-      session.sort(shortOnes, (f, column) -> keep(f, Found.of(column, zeros.apply(f), maxBins)));
+      session.sort(shortOnes, (f, column) -> counted.accept(Found.of(column, zeros.apply(f), rule(f)), f));
     }
     if (longOnes.length > 0) {
-      search(longOnes);
+      search(longOnes, counted);
     }
-    return new Result(Arrays.asList(cuts), input.weighted() ? null : binWeights);
   }
 
-  private void search(int[] features) {
-    long largestAnswer = Math.max(Math.max(tuning.slots(), tuning.gatherRows()), 16L * maxBins);
-    int group =
-        Math.clamp(ROUND_ENTRIES / Math.min(input.rows(), largestAnswer), 1, features.length);
+  private Rule rule(int feature) {
+    return categorical.get(feature) ? new Rule.EachValue() : new Rule.Quantiles(maxBins);
+  }
+
+  private void search(int[] features, ObjIntConsumer<Found> taker) {
+    long longest = Arrays.stream(features).mapToLong(session::entries).max().orElseThrow();
+    Tuning limits = tuning.forEntries(longest);
+    long largestAnswer = Math.max(Math.max(limits.slots(), limits.gatherRows()), 16L * maxBins);
+    int group = Math.clamp(ROUND_ENTRIES / Math.min(longest, largestAnswer), 1, features.length);
     if (tuning.independentFeatures()) {
       // A column that one thread takes through all its rounds stays in that core's cache.
       AtomicInteger next = new AtomicInteger();
@@ -89,21 +88,21 @@ public final class CutFinder {
           Math.min(job.threads(), Math.min(features.length, 4 * group)),
           _ -> {
             for (int i = next.getAndIncrement(); i < features.length; i = next.getAndIncrement()) {
-              searchTogether(features, i, i + 1);
+              searchTogether(features, i, i + 1, taker);
             }
           });
     } else {
       for (int from = 0; from < features.length; from += group) {
-        searchTogether(features, from, Math.min(features.length, from + group));
+        searchTogether(features, from, Math.min(features.length, from + group), taker);
       }
     }
   }
 
-  private void searchTogether(int[] features, int from, int to) {
+  private void searchTogether(int[] features, int from, int to, ObjIntConsumer<Found> taker) {
     List<FeatureSearch> open = new ArrayList<>();
     for (int i = from; i < to; i++) {
       int f = features[i];
-      open.add(new FeatureSearch(input, f, session.entries(f), zeros.apply(f), maxBins, tuning));
+      open.add(new FeatureSearch(input, f, session.entries(f), zeros.apply(f), rule(f), tuning));
     }
     while (!open.isEmpty()) {
       List<Query> round = new ArrayList<>(open.size());
@@ -116,17 +115,10 @@ public final class CutFinder {
           i ->
               open.get(i)
                   .accept(answers.get(i))
-                  .ifPresent(found -> keep(round.get(i).feature(), found)));
-      open.removeIf(search -> cuts[search.query().feature()] != null);
+                  .ifPresent(found -> taker.accept(found, round.get(i).feature())));
+      open.removeIf(FeatureSearch::isDone);
     }
   }
 
-  private void keep(int feature, Found found) {
-    cuts[feature] =
-        new FeatureCuts(input.name(feature), input.type(feature).valueType(), found.cuts());
-    binWeights[feature] = found.binWeights();
-    if (feature % progressStep == 0) {
-      job.advance(Math.min(progressStep, cuts.length - feature));
-    }
-  }
+  
 }

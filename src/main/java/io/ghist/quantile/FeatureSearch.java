@@ -27,27 +27,30 @@ final class FeatureSearch {
   private final Input input;
   private final int feature;
   private final AbsentZeros zeros;
-  private final int maxBins;
+  private final Rule rule;
   private final Tuning tuning;
   private final Node root;
   private final Distribution distribution;
   private Grid grid = Grid.SINGLE;
   private @Nullable Refinement refinement;
   private Query query;
+ private boolean done;
 
   FeatureSearch(
-      Input input, int feature, long entries, AbsentZeros zeros, int maxBins, Tuning tuning) {
+      Input input, int feature, long entries, AbsentZeros zeros, Rule rule, Tuning tuning) {
     this.input = input;
     this.feature = feature;
     this.zeros = zeros;
-    this.maxBins = maxBins;
+    this.rule = rule;
     this.tuning = tuning.forEntries(entries);
     root = new Node(input.type(feature).keys(), entries);
     distribution = new Distribution(root);
     query = new Query.Sample(feature, Math.clamp(entries / 512, 256, 1024));
   }
 
-  /** Returns the question that awaits its answer. */
+  boolean isDone() { return done; }
+
+/** Returns the question that awaits its answer. */
   Query query() {
     return query;
   }
@@ -88,17 +91,16 @@ final class FeatureSearch {
     for (int i = 1; i < count; i++) {
       repeats += keys[i] == keys[i - 1] ? 1 : 0;
     }
-    boolean tied = repeats * TIED >= count || zeros.weight() > 0;
+    boolean tied = repeats * TIED >= count || zeros.weight() > 0 || rule instanceof Rule.EachValue;
     grid = Grid.fit(keys, count, root.keys(), tied ? tuning.trackedSlots() : tuning.slots());
     query = new Query.Survey(feature, grid, tied);
   }
 
   private Optional<Found> applyRule() {
-    List<Cell> bins = CutRule.bins(distribution, maxBins);
-    if (distribution.isSettled()) {
+    List<Cell> bins = rule.bins(distribution); done = distribution.isSettled(); if (done) {
       return Optional.of(Found.of(bins, distribution.weight()));
     }
-    refinement = new Refinement(feature, grid, distribution.takeWanted(), zeros, tuning, maxBins);
+    refinement = new Refinement(feature, grid, distribution.takeWanted(), zeros, tuning, bins.size());
     query = refinement.probe();
     return Optional.empty();
   }

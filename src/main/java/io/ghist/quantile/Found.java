@@ -1,17 +1,18 @@
 package io.ghist.quantile;
 
-import io.ghist.compute.SortedColumn;
-import io.ghist.data.ColumnType;
 import java.util.Arrays;
+import io.ghist.data.ColumnType;
 import java.util.List;
-
+import java.util.stream.LongStream;
+import io.ghist.compute.SortedColumn;
 /**
- * One feature's result.
+ * One feature's bins as keys.
  *
- * @param cuts the keys of its cuts
+ * @param first the key of its least value, if it has any
+ * @param cuts the keys that start its other bins
  * @param binWeights the weight in each of its bins
  */
-record Found(long[] cuts, long[] binWeights) {
+public record Found(long first, long[] cuts, long[] binWeights) {
   /** Takes the first value of each bin, and the weight of all values. */
   static Found of(List<Cell> bins, long weight) {
     long[] cuts = new long[Math.max(0, bins.size() - 1)];
@@ -24,26 +25,29 @@ record Found(long[] cuts, long[] binWeights) {
       start = next.start();
     }
     binWeights[cuts.length] = weight - start;
-    return new Found(cuts, binWeights);
+    return new Found(bins.isEmpty() ? 0 : bins.getFirst().key(), cuts, binWeights);
   }
 
-  /** Applies the rule to a whole column, which it overwrites. */
-  static Found of(SortedColumn column, AbsentZeros zeros, int maxBins) {
+  /** Applies a rule to a whole column, which it overwrites. */
+  static Found of(SortedColumn column, AbsentZeros zeros, Rule rule) {
     long[] keys = column.keys();
     long[] weights = column.weights();
     int size = Ties.merge(keys, weights, zeros.weighted(), 0, column.size());
     if (zeros.weight() > 0) {
       size = zeros.addTo(keys, weights, size);
     }
-    if (size <= maxBins) {
-      // The rule would find each value heavy, at a cost that tells among a million tiny columns.
-      return new Found(
-          Arrays.copyOfRange(keys, Math.min(1, size), size),
-          size == 0 ? new long[1] : Arrays.copyOf(weights, size));
+    if (size > 0 && size <= rule.maxBins()) {
+      // The rule would give each value a bin too, at a cost that tells among a million tiny columns.
+      return new Found(keys[0], Arrays.copyOfRange(keys, 1, size), Arrays.copyOf(weights, size));
     }
     Node root = new Node(ColumnType.INT64.keys(), column.size());
     root.divide(new Division.Values(keys), weights, 0, size);
     Distribution values = new Distribution(root);
-    return of(CutRule.bins(values, maxBins), values.weight());
+    return of(rule.bins(values), values.weight());
+  }
+
+  /** Returns the key that starts each bin that is not empty. */
+  public long[] starts() {
+    return binWeights[0] == 0 ? cuts : LongStream.concat(LongStream.of(first), Arrays.stream(cuts)).toArray();
   }
 }

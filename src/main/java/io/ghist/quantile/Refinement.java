@@ -25,7 +25,7 @@ final class Refinement {
 
   /** Gathers the nodes if that is cheaper than another pass, and counts into them if not. */
   Refinement(
-      int feature, Grid grid, List<Node> nodes, AbsentZeros zeros, Tuning tuning, int maxBins) {
+      int feature, Grid grid, List<Node> nodes, AbsentZeros zeros, Tuning tuning, int bins) {
     this.nodes = nodes;
     this.zeros = zeros;
     int count = nodes.size();
@@ -33,7 +33,7 @@ final class Refinement {
     for (Node node : nodes) {
       rows += zeros.entriesIn(node);
     }
-    long bucketBudget = Math.min(Math.max(tuning.buckets(), 8L * maxBins), MAX_GATHERED);
+    long bucketBudget = Math.min(Math.max(tuning.buckets(), 8L * bins), MAX_GATHERED);
     long cheap = Math.max(tuning.gatherRows(), 2 * bucketBudget);
     boolean gatherAll = rows <= Math.min(cheap, MAX_GATHERED);
     long[] low = new long[count];

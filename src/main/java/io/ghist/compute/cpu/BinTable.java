@@ -1,5 +1,7 @@
 package io.ghist.compute.cpu;
 
+import io.ghist.compute.Binning;
+import io.ghist.index.HistogramCuts;
 import io.ghist.compute.Counts;
 import io.ghist.compute.Grid;
 import io.ghist.compute.SortedKeys;
@@ -32,9 +34,15 @@ final class BinTable {
   private final int lowBits;
   private final int[] table;
 
-  /** Sizes the table so that filling it takes less time than binning {@code rows} rows. */
-  BinTable(long[] cuts, KeyRange domain, long rows) {
-    this.cuts = cuts;
+ /** What {@link #label} makes of each number from {@link #bin}; empty if they are the bins. */
+ private final int[] labels;
+
+  /** Sizes the table so that filling it takes less time than binning the span. */
+  BinTable(Binning binning, int feature, Span span) {
+    cuts = binning.cuts()[feature];
+    labels = binning.labels(feature).length == 0 ? binning.labels(feature) : withAbsent(binning.labels(feature));
+    KeyRange domain = span.column().type().keys();
+    long rows = span.length();
     long perCut = domain.high() > Integer.MAX_VALUE ? SLOTS_PER_WIDE_CUT : SLOTS_PER_CUT;
     long slots = Math.min(Math.min(rows, MAX_SLOTS), perCut * Math.max(64, cuts.length));
     boolean worthIt = rows >= Math.max(MIN_ROWS, (long) MIN_ROWS_PER_CUT * cuts.length);
@@ -64,8 +72,20 @@ final class BinTable {
     }
   }
 
-  int bins() {
+  private int bins() {
     return cuts.length + 1;
+  }
+
+  /** Returns a number that no bin from {@link #label} exceeds, and every missing entry does. */
+  int lastBin() {
+    return labels.length == 0 ? cuts.length : HistogramCuts.MAX_BINS - 1;
+  }
+
+  /** Turns the numbers from {@link #bin}, which hits are counted by, into the bins to store. */
+  void label(KeyBlock block, Lookup lookup) {
+    if (labels.length > 0) {
+      var _ = lookup.apply(labels, block.slots, block.size(), block.flagged);
+    }
   }
 
   /** Writes each row's bin to the block's slots. An absent entry gets a number past the last. */
@@ -90,6 +110,12 @@ final class BinTable {
       entries[i] = bin << lowBits;
     }
     block.carry(lowBits);
+  }
+
+  private static int[] withAbsent(int[] labels) {
+    int[] all = new int[labels.length + Counts.SPARE];
+    Arrays.setAll(all, i -> i < labels.length && labels[i] >= 0 ? labels[i] : HistogramCuts.MAX_BINS);
+    return all;
   }
 
   /** Returns the entry of a slot in which the cut after {@code bin} is the first. */

@@ -67,7 +67,7 @@ final class ColumnCoder {
       cells.asSlice(span.from() * cellBytes, length * cellBytes).fill((byte) SparseCodes.NONE);
       return;
     }
-    BinTable table = new BinTable(binning.cuts()[column], span.column().type().keys(), length);
+    BinTable table = new BinTable(binning, column, span);
     if (length <= TASK_ENTRIES) {
       code(column, span, table, 0, length);
     } else {
@@ -90,7 +90,8 @@ final class ColumnCoder {
       if (counter != null) {
         counter.count(block.slots, size);
       }
-      if (binning.codes().encode(feature, block.slots, size, table.bins() - 1) && !dropsAny) {
+      table.label(block, session.lookup);
+ if (binning.codes().encode(feature, block.slots, size, table.lastBin()) && !dropsAny) {
         dropsAny = true;
       }
       store(block.slots, size, (span.from() + row) * cellBytes);

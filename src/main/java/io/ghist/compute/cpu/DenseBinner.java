@@ -55,17 +55,14 @@ final class DenseBinner {
         group -> {
           int first = group * groupSize;
           BinTable[] tables = new BinTable[Math.min(groupSize, spans.length - first)];
-          job.forEach(tables.length, f -> tables[f] = table(first + f));
+          job.forEach(tables.length, f -> tables[f] = new BinTable(binning, first + f, spans[first + f]));
           job.forEach(
               parts, part -> bin(first, tables, rows * part / parts, rows * (part + 1) / parts));
         });
     return hits;
   }
 
-  private BinTable table(int feature) {
-    Span span = spans[feature];
-    return new BinTable(binning.cuts()[feature], span.column().type().keys(), span.length());
-  }
+  
 
   private void bin(int first, BinTable[] tables, long from, long to) {
     KeyBlock block = KeyBlock.get();
@@ -83,8 +80,9 @@ final class DenseBinner {
           if (f < counters.length) {
             counters[f].count(block.slots, size);
           }
-          int[] word = words[at / KeyBlock.ROWS][f / perWord];
-          pack(block.slots, size, tables[f].bins(), f % perWord * binning.bits(), word);
+          tables[f].label(block, lookup);
+ int[] word = words[at / KeyBlock.ROWS][f / perWord];
+          pack(block.slots, size, tables[f].lastBin(), f % perWord * binning.bits(), word);
         }
       }
       int bytes = binning.bits() / 8;
@@ -101,10 +99,10 @@ final class DenseBinner {
   }
 
   /** Puts bins above the low {@code shift} bits of the words, with all bits set for the absent. */
-  private static void pack(int[] bins, int size, int binCount, int shift, int[] words) {
+  private static void pack(int[] bins, int size, int lastBin, int shift, int[] words) {
     int kept = (1 << shift) - 1;
     for (int i = 0; i < size; i++) {
-      int code = bins[i] | ((binCount - 1 - bins[i]) >> 31);
+      int code = bins[i] | ((lastBin - bins[i]) >> 31);
       words[i] = (words[i] & kept) | (code << shift);
     }
   }

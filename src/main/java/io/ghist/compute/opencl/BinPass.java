@@ -75,7 +75,7 @@ final class BinPass {
             target,
             at,
             cuts.counters(),
-            cuts.counting(),
+            cuts.labels(), cuts.flags(),
             tile.features,
             tile.treeSize,
             tile.rows,

@@ -151,7 +151,7 @@ final class Context {
   }
 
   void endTurn() {
-    transfers.dropSpill();
-    turn.unlock();
+    if (turn.getHoldCount() == 1) { transfers.dropSpill(); }
+ turn.unlock();
   }
 }

@@ -1,5 +1,7 @@
 package io.ghist.compute.opencl;
 
+import io.ghist.data.Column;
+import java.util.stream.IntStream;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -11,7 +13,10 @@ import java.util.Arrays;
 
 /** A binning's cuts on the device, and the hit counts that kernels add up for them. */
 final class DeviceCuts implements AutoCloseable {
-  private final Context context;
+  private static final int COUNTING = 1;
+ private static final int LABELLING = 2;
+
+ private final Context context;
   private final Binning binning;
   private final Job job;
   private final int keyBytes;
@@ -20,6 +25,7 @@ final class DeviceCuts implements AutoCloseable {
   private final Owner owner;
   private final ClBuffer keys;
   private final ClBuffer counters;
+ private final ClBuffer labels;
 
   static DeviceCuts upload(Context context, Precision precision, Binning binning, Job job) {
     return Owner.forResult(owner -> new DeviceCuts(context, precision, binning, owner, job));
@@ -41,9 +47,9 @@ final class DeviceCuts implements AutoCloseable {
         owner.own(
             context.allocate((binning.wantsHits() ? total + cuts.length : 1) * Integer.BYTES));
     counters.clear();
-  }
+ labels = binning.labels() == null ? keys : owner.own(context.upload(Column.of("", flatLabels()), job)); }
 
-  /** Returns where each feature's cuts start among the keys, then the end. */
+ /** Returns where each feature's cuts start among the keys, then the end. */
   long[] starts() {
     return starts;
   }
@@ -58,9 +64,14 @@ final class DeviceCuts implements AutoCloseable {
     return counters;
   }
 
-  /** Returns the kernels' argument that says whether to count. */
-  int counting() {
-    return binning.wantsHits() ? 1 : 0;
+  /** Returns the bin to store for each counter, or some other buffer if they are the same. */
+  ClBuffer labels() {
+    return labels;
+  }
+
+  /** Returns the flags that keys.cl names. */
+  int flags() {
+    return (binning.wantsHits() ? COUNTING : 0) | (binning.labels() != null ? LABELLING : 0);
   }
 
   /** Moves the counters to the totals, before they can overflow. */
@@ -89,6 +100,12 @@ final class DeviceCuts implements AutoCloseable {
   @Override
   public void close() {
     owner.close();
+  }
+
+  private int[] flatLabels() {
+    return IntStream.range(0, starts.length - 1)
+        .flatMap(f -> binning.labels(f).length > 0 ? Arrays.stream(binning.labels(f)) : IntStream.rangeClosed(0, binning.cuts()[f].length))
+        .toArray();
   }
 
   private void fill(long offset, MemorySegment stage) {

@@ -114,7 +114,7 @@ final class SparseSession extends OpenClSession {
           input.count(),
           cuts.keys(),
           cuts.counters(),
-          cuts.counting());
+          cuts.labels(), cuts.flags());
       cuts.collectHits();
       job.advance(input.entries());
       return new Binned<>(layouts().compact(matrix, binning.storage()), cuts.hitCounts());

@@ -1,0 +1,50 @@
+package io.ghist;
+
+import java.util.Arrays;
+import java.math.BigInteger;
+import io.ghist.data.Categories;
+import io.ghist.quantile.Found;
+import io.ghist.support.GHistException;
+import io.ghist.compute.Input;
+import java.util.List;
+import java.util.stream.LongStream;
+import io.ghist.data.Meaning;
+import io.ghist.data.MissingValue;
+import io.ghist.data.Unit;
+import io.ghist.data.ValueType;
+/**
+ * The values of a categorical feature's column.
+ *
+ * @param keys their keys, ascending
+ * @param texts the category that each is
+ */
+record Vocabulary(long[] keys, List<String> texts) {
+  /** Returns a column's whole dictionary, which takes no pass over it. */
+  static Vocabulary of(Categories dictionary) {
+    return new Vocabulary(LongStream.range(0, dictionary.texts().size()).toArray(), dictionary.texts());
+  }
+
+  /** Returns the values that a search found in a column. */
+  static Vocabulary of(Found found, Input input, int feature) {
+    if (found.binWeights().length > Categories.MAX_DISTINCT) {
+      throw new GHistException(
+          "column '%s' has more than %d distinct values, too many to be categories; leave it out with --ignore"
+              .formatted(input.name(feature), Categories.MAX_DISTINCT));
+    }
+    long[] keys = found.starts();
+    Meaning meaning = input.meaning(feature);
+    ValueType type = input.type(feature).valueType();
+    return new Vocabulary(keys, Arrays.stream(keys).mapToObj(key -> text(input.name(feature), meaning, type.value(key))).toList());
+  }
+
+  /** Writes a whole number alike in every type, so that 3 and 3.0 are one category. */
+  private static String text(String column, Meaning meaning, Number value) {
+    if (meaning instanceof Categories dictionary) {
+      return dictionary.text(column, value.longValue());
+    }
+    if (value instanceof Long whole) {
+      return ((Unit) meaning).format(whole);
+    }
+    return MissingValue.of(value) instanceof BigInteger whole ? whole.toString() : value.toString();
+  }
+}
