@@ -21,11 +21,11 @@ KERNEL void sort_ranges(global const Range* ranges, uint first, uint count, RECO
     return;  // A tile of a long row that was in order.
   }
 
+  // All ranges come first, so that the loads of records need not wait for them one by one.
   Record items[ITEMS];
-  EACH_ITEM(i) {
-    Range rest = behind_slot(ranges, count, bits, striped(i));
-    items[i] = load_if(&from, rest.start, rest.start < rest.end);
-  }
+  Range rests[ITEMS];
+  EACH_ITEM(i) rests[i] = behind_slot(ranges, count, bits, striped(i));
+  EACH_ITEM(i) items[i] = load_if(&from, rests[i].start, rests[i].start < rests[i].end);
   put_striped(&tile, items);
 
 #if defined(ODD_EVEN)
@@ -39,11 +39,12 @@ KERNEL void sort_ranges(global const Range* ranges, uint first, uint count, RECO
   radix_sort_below_prefix(&tile, leading.end - leading.start, &scratch);
 #endif
 
-  Range rests[ITEMS];
-  EACH_ITEM(i) rests[i] = behind_slot(ranges, count, bits, striped(i));
-  EACH_ITEM(i) {
-    if (rests[i].start < rests[i].end) {
-      store(&to, rests[i].start, get(&tile, padded_striped(i)));
+  // Unrolling this loop in full is slower on a GPU.
+#pragma unroll 4
+  for (uint slot = work_item(), i = 0; i < ITEMS; i++, slot += GROUP) {
+    Range rest = behind_slot(ranges, count, bits, slot);
+    if (rest.start < rest.end) {
+      store(&to, rest.start, get(&tile, padded(slot)));
     }
   }
 }
