@@ -40,7 +40,7 @@ final class RowSorter implements AutoCloseable {
         sort(RowClasses.Bounds.ofRanges(whole, 1), result);
       } else if (count > 1) {
         int bits = Integer.SIZE - Integer.numberOfLeadingZeros(count - 1);
-        sortShort(new RowClasses.Batch(whole, 0, 1, bits), result, result);
+        sortShort(new RowClasses.Batch(whole, 0, 1, bits), result);
       }
     }
   }
@@ -53,7 +53,7 @@ final class RowSorter implements AutoCloseable {
     try (Temporaries memory = new Temporaries(kernels.context())) {
       RowClasses classes = new RowClasses(kernels, memory, rows, from, checkedLength);
       for (int bits = 0; bits <= tileBits; bits++) {
-        sortShort(classes.batch(bits, bits + 1), from, result);
+        sortShort(classes.batch(bits, bits + 1), from);
       }
       // Neighbouring classes that share a method share its launches too.
       int first = tileBits + 1;
@@ -71,11 +71,9 @@ final class RowSorter implements AutoCloseable {
     spareMemory.close();
   }
 
-  private void sortShort(RowClasses.Batch rows, Records from, Records to) {
+  private void sortShort(RowClasses.Batch rows, Records from) {
     if (rows.count() > 0) {
-      int recordBytes = from.keyType().bytes() + from.valueBytes();
-      ShortMethod method = tuning.forShortRows(recordBytes, 1 << rows.bits());
-      ShortRows.sort(kernels, method, rows, from, to);
+      ShortRows.sort(kernels, tuning.forShortRows(from, 1 << rows.bits()), rows, from, result);
     }
   }
 
@@ -106,7 +104,8 @@ final class RowSorter implements AutoCloseable {
   private void mergeTiles(LongRows rows, int longestBits, Records from) {
     // The tiles start in the list from which the last pass leads to the result.
     Records sorted = (longestBits - kernels.tileBits()) % 2 == 0 ? result : spare();
-    sortShort(rows.tiles(), from, sorted);
+    ShortMethod method = tuning.forTilesOfLongRows(from, kernels.tile());
+    ShortRows.sort(kernels, method, rows.tiles(), from, sorted);
     for (int bits = kernels.tileBits(); bits < longestBits; bits++) {
       rows.merge(sorted, other(sorted), 1 << bits);
       sorted = other(sorted);

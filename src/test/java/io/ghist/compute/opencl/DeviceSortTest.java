@@ -122,6 +122,25 @@ class DeviceSortTest {
     new SortChecks(sort, PAIRS).rows(pattern, lengths);
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void everyShortMethodSortsBucketsAndTheTilesOfAMerge(ShortMethod method) {
+    SortChecks check = new SortChecks(sort.using(method), PAIRS);
+    check.rows(KeyPattern.SKEWED, 2 * check.tile() + 1, 17 * check.tile());
+  }
+
+  @Test
+  void onlyRowsAndBucketsTakeTheRadixSortByDefault() {
+    try (GuardedBuffers buffers = SortChecks.buffers()) {
+      Records pairs = PAIRS.empty(buffers);
+      SortTuning tuning = SortTuning.MEASURED;
+      assertThat(tuning.forShortRows(pairs, 4096)).isEqualTo(ShortMethod.RADIX);
+      assertThat(tuning.forTilesOfLongRows(pairs, 4096)).isEqualTo(ShortMethod.MERGE);
+      assertThat(tuning.with(ShortMethod.RADIX).forTilesOfLongRows(pairs, 4096))
+          .isEqualTo(ShortMethod.RADIX);
+    }
+  }
+
   @Test
   void leavesOrderedRowsAsTheyAre() {
     int tile = new SortChecks(sort, PAIRS).tile();
@@ -192,7 +211,7 @@ class DeviceSortTest {
   void anOrderingSeesFloatsAndWideIntegersExactly() {
     Comparator<Entry> halves = Comparator.comparing(e -> Float.float16ToFloat((short) e.key()) > 1);
     Comparator<Entry> doubles = Comparator.comparing(e -> Double.longBitsToDouble(e.key()) > 1);
-    Comparator<Entry> odd = Comparator.comparing(e -> e.key() & 1);
+    Comparator<Entry> odd = Comparator.comparingLong(e -> e.key() & 1);
     String aboveOne = "(a > 1) < (b > 1)";
     ShortMethod method = ShortMethod.INSERTION;
     new SortChecks(sort, new Kind(FLOAT16, 0))
