@@ -63,14 +63,15 @@ INLINE void store_tile(local uint* tile, uint words, uint rows, uint bytes, glob
   }
 }
 
-// Feature f has the cuts from cut_starts[f] on, and its hit counts and labels from cut_starts[f] + f on. Row
-// first_row goes to byte out_at of out. A tile row has tile_words words, an odd number so that the
-// rows of a strip fall in distinct banks.
+// Feature f has the cuts from cut_starts[f] on, and its hit counts and labels from cut_starts[f] +
+// f on. Row first_row goes to byte out_at of out. A tile row has tile_words words, an odd number so
+// that the rows of a strip fall in distinct banks.
 KERNEL void bin(global const uchar* data, global const Column* columns, uint first_row,
                 uint end_row, uint part_rows, global const long* cut_starts, global const Key* cuts,
-                uint features, global uchar* out, ulong out_at, global uint* hits, global const int* labels, uint flags,
-                uint group_features, uint tree_size, uint tile_rows, uint tile_words,
-                local Key* trees, local uint* near_hits, local uint* tile) {
+                uint features, global uchar* out, ulong out_at, global uint* hits,
+                global const int* labels, uint flags, uint group_features, uint tree_size,
+                uint tile_rows, uint tile_words, local Key* trees, local uint* near_hits,
+                local uint* tile) {
   uint first = get_group_id(0) * group_features;
   uint count = min(group_features, features - first);
   cut_starts += first;
@@ -103,7 +104,7 @@ KERNEL void bin(global const uchar* data, global const Column* columns, uint fir
       }
       EACH_ITEM(i) {
         bool hit = present >> i & 1;
- uint stored = flags & LABELLING ? labels[cut_starts[f] + first + f + bins[i]] : bins[i];
+        uint stored = flags & LABELLING ? labels[cut_starts[f] + first + f + bins[i]] : bins[i];
         ((local BIN*)(tile + (row + i * LANES) * tile_words))[f] = hit ? stored : (BIN)-1;
         if (hit && (flags & COUNTING) && LOCAL_CUTS) {
           atomic_inc(near_hits + f * tree_size + bins[i]);

@@ -16,7 +16,8 @@ typedef struct {
 // The one column describes all values. Indices past the features get no code.
 KERNEL void bin_sparse(global const uchar* values, global const Column* column,
                        global uint* indices, global const Feature* features, uint feature_count,
-                       global const Key* cuts, global uint* hits, global const int* labels, uint flags) {
+                       global const Key* cuts, global uint* hits, global const int* labels,
+                       uint flags) {
   uint entries = column->rows;
   if (item(0) >= entries) {
     return;
@@ -52,7 +53,9 @@ KERNEL void bin_sparse(global const uchar* values, global const Column* column,
       if (hit && (flags & COUNTING)) {
         atomic_inc(hits + first[i] + index[i] + bins[i]);
       }
-      int bin = !hit ? -1 : flags & LABELLING ? labels[first[i] + index[i] + bins[i]] : (int)bins[i];
+      int bin = !hit                ? -1
+                : flags & LABELLING ? labels[first[i] + index[i] + bins[i]]
+                                    : (int)bins[i];
       if (bin != feature.unstored) {
         code = feature.offset + (bin < 0 ? feature.unstored : bin);
       }

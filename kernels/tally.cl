@@ -13,6 +13,11 @@ typedef struct {
   uint planes;
 } Tally;
 
+// A race detector sets this, as it cannot tell that the look in set_bits is harmless.
+#ifndef NEVER_LOOK
+#define NEVER_LOOK 0
+#endif
+
 // OpenCL C 1.2 has no pointer that serves both address spaces.
 #define DEFINE_ADDERS(space)                                                                  \
   INLINE void add_weight_##space(volatile space uint* low, uint stride, ulong weight) {       \
@@ -23,7 +28,7 @@ typedef struct {
                                                                                               \
   /* Bits are only ever set, so a stale look can cost an atomic and nothing more. */          \
   INLINE void set_bits_##space(volatile space uint* word, uint bits) {                        \
-    if (bits & ~*word) {                                                                      \
+    if (NEVER_LOOK || (bits & ~*word)) {                                                      \
       atomic_or(word, bits);                                                                  \
     }                                                                                         \
   }                                                                                           \

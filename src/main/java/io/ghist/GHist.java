@@ -1,5 +1,6 @@
 package io.ghist;
 
+import io.ghist.format.TextSetting;
 import java.util.HashMap;
 import java.util.HashSet;
 import io.ghist.data.Absent;

@@ -1,5 +1,6 @@
 package io.ghist.cli;
 
+import io.ghist.format.TextSetting;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.function.Function;

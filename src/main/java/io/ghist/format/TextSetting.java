@@ -6,7 +6,6 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The options that settle how an ambiguous CSV file is read. A clean file needs none. */
-@Internal
 public enum TextSetting {
   /** What separates the fields of a row. */
   DELIMITER(

@@ -95,9 +95,9 @@ final class Kernels {
         Cl.create(
             status -> CL.clCreateProgramWithSource(context, sources.length, sources, null, status));
     String options =
-        "-cl-std=" + program.standard + " -D GROUP=" + groupSize(program) + " " + program.options;
-    if (CL.clBuildProgram(built, 1, new cl_device_id[] {device}, options, null, null)
-        != CL.CL_SUCCESS) {
+        "-w -cl-std=" + program.standard + " -D GROUP=" + groupSize(program) + " " + program.options;
+    cl_device_id[] devices = {device};
+ if (SignalGuard.around(() -> CL.clBuildProgram(built, 1, devices, options, null, null)) != CL.CL_SUCCESS) {
       String log =
           Cl.text(
               (size, value, out) ->

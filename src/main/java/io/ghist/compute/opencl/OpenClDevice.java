@@ -176,7 +176,7 @@ public final class OpenClDevice {
 
   synchronized Context open() {
     if (context == null) {
-      context = new Context(this, platform);
+      context = SignalGuard.around(() -> new Context(this, platform));
     }
     return context;
   }
