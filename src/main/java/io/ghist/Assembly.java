@@ -14,7 +14,6 @@ import io.ghist.index.HistogramCuts;
 import io.ghist.index.HitCounts;
 import io.ghist.index.RawBins;
 import io.ghist.index.Relayout;
-import io.ghist.index.SparseCodes;
 import io.ghist.index.Storage;
 import io.ghist.support.GHistException;
 import io.ghist.support.Job;
@@ -38,12 +37,7 @@ final class Assembly {
   private final StorageChoice choice;
   private @Nullable HitCounts hits;
 
-  Assembly(
-      Preparation prepared,
-      Session session,
-      Cutting cutting,
-      Options options,
-      Job job) {
+  Assembly(Preparation prepared, Session session, Cutting cutting, Options options, Job job) {
     this.prepared = prepared;
     this.session = session;
     cuts = cutting.cuts();
@@ -146,7 +140,9 @@ final class Assembly {
   private void takeHits(Binned<?> binned) {
     if (hits == null) {
       long[][] counted = binned.hits();
-      Arrays.setAll(counted, f -> searches.hits(f, counted[f], input.rows() - session.entries(f), job.listener()));
+      Arrays.setAll(
+          counted,
+          f -> searches.hits(f, counted[f], input.rows() - session.entries(f), job.listener()));
       hits = HitCounts.of(counted, input.rows(), job);
     }
   }

@@ -1,16 +1,13 @@
 package io.ghist;
 
-import io.ghist.format.TextSetting;
-import java.util.HashMap;
-import java.util.HashSet;
 import io.ghist.data.Absent;
 import io.ghist.data.MissingValue;
 import io.ghist.data.SparseMatrix;
 import io.ghist.data.Table;
 import io.ghist.format.ArrowVectors;
 import io.ghist.format.OpenTable;
-import io.ghist.format.ReadOptions;
 import io.ghist.format.TableFiles;
+import io.ghist.format.TextSetting;
 import io.ghist.index.Carried;
 import io.ghist.index.DeviceIndex;
 import io.ghist.index.GHistIndexMatrix;
@@ -19,6 +16,8 @@ import io.ghist.index.Layout;
 import io.ghist.support.ProgressListener;
 import java.nio.file.Path;
 import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -205,8 +204,8 @@ public final class GHist {
     private final Map<Carried, String> carried = new EnumMap<>(Carried.class);
     private final Set<String> ignored = new LinkedHashSet<>();
     private final Set<String> categorical = new HashSet<>();
- private final Map<String, String> textSettings = new HashMap<>();
- private @Nullable String missing;
+    private final Map<String, String> textSettings = new HashMap<>();
+    private @Nullable String missing;
     private @Nullable Absent absent;
     private @Nullable Layout layout;
     private int bits;
@@ -253,7 +252,10 @@ public final class GHist {
       return this;
     }
 
-    /** As {@link #missing(Number)}, for a number or for any text in a text file or a categorical column. */
+    /**
+     * As {@link #missing(Number)}, for a number or for any text in a text file or a categorical
+     * column.
+     */
     public Builder missing(String value) {
       missing = Objects.requireNonNull(value);
       return this;
@@ -317,7 +319,11 @@ public final class GHist {
           new Options(
               maxBins,
               new EnumMap<>(carried),
-              List.copyOf(ignored), Set.copyOf(categorical), missing, absent, Map.copyOf(textSettings),
+              List.copyOf(ignored),
+              Set.copyOf(categorical),
+              missing,
+              absent,
+              Map.copyOf(textSettings),
               layout,
               bits,
               device,

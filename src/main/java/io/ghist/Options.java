@@ -1,19 +1,20 @@
 package io.ghist;
 
 import io.ghist.data.Absent;
+import io.ghist.format.ReadOptions;
 import io.ghist.index.Blanks;
 import io.ghist.index.Carried;
 import io.ghist.index.FeatureCuts;
-import java.util.HashSet;
 import io.ghist.index.HistogramCuts;
 import io.ghist.index.Layout;
+import io.ghist.support.ProgressListener;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import io.ghist.support.ProgressListener;
-import io.ghist.format.ReadOptions;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The settings that {@link GHist.Builder} describes.
  *
@@ -36,7 +37,19 @@ record Options(
     ProgressListener listener) {
   /** Returns these settings for an index that stays on a device. */
   Options onDevice() {
-    return new Options(maxBins, carried, ignored, categorical, missing, absent, textSettings, layout, bits, device.openClOnly(), threads, listener);
+    return new Options(
+        maxBins,
+        carried,
+        ignored,
+        categorical,
+        missing,
+        absent,
+        textSettings,
+        layout,
+        bits,
+        device.openClOnly(),
+        threads,
+        listener);
   }
 
   Blanks blanks() {
@@ -47,9 +60,17 @@ record Options(
   ReadOptions forReading(@Nullable HistogramCuts saved) {
     Set<String> texts = new HashSet<>(categorical);
     if (saved != null) {
-      saved.features().stream().filter(FeatureCuts::isCategorical).forEach(feature -> texts.add(feature.name()));
+      saved.features().stream()
+          .filter(FeatureCuts::isCategorical)
+          .forEach(feature -> texts.add(feature.name()));
     }
     String missingText = (saved != null ? saved.blanks() : blanks()).text();
-    return new ReadOptions(Set.copyOf(ignored), texts, missingText == null ? Set.of() : Set.of(missingText), textSettings, threads, listener::warning);
+    return new ReadOptions(
+        Set.copyOf(ignored),
+        texts,
+        missingText == null ? Set.of() : Set.of(missingText),
+        textSettings,
+        threads,
+        listener::warning);
   }
 }

@@ -8,8 +8,6 @@ import io.ghist.data.Table;
 import io.ghist.index.DeviceIndex;
 import io.ghist.index.GHistIndexMatrix;
 import io.ghist.index.HistogramCuts;
-import io.ghist.index.HitCounts;
-import io.ghist.quantile.CutFinder;
 import io.ghist.support.Job;
 import org.jspecify.annotations.Nullable;
 
@@ -35,8 +33,11 @@ final class Pipeline implements AutoCloseable {
       opened = backend.open(input, job);
       session = opened;
       prepared.report(session, job.listener());
-      cutting = saved != null ? Cutting.reuse(saved, prepared, session, job) : Cutting.find(prepared, session, options.maxBins(), job);
- } catch (RuntimeException | Error e) {
+      cutting =
+          saved != null
+              ? Cutting.reuse(saved, prepared, session, job)
+              : Cutting.find(prepared, session, options.maxBins(), job);
+    } catch (RuntimeException | Error e) {
       close(opened, scratch);
       throw e;
     }

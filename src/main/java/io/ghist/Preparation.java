@@ -1,35 +1,37 @@
 package io.ghist;
 
-import java.lang.foreign.Arena;
-import java.math.BigInteger;
-import java.util.BitSet;
-import io.ghist.index.Blanks;
-import io.ghist.index.Carried;
+import static java.util.Objects.requireNonNull;
+
+import io.ghist.compute.Features;
+import io.ghist.compute.Input;
+import io.ghist.compute.Session;
 import io.ghist.data.Categories;
 import io.ghist.data.Column;
 import io.ghist.data.ColumnType;
-import java.util.EnumMap;
-import io.ghist.compute.Features;
-import io.ghist.support.GHistException;
-import io.ghist.index.HistogramCuts;
 import io.ghist.data.HostColumn;
-import io.ghist.compute.Input;
-import io.ghist.support.Job;
 import io.ghist.data.KeyConversion;
 import io.ghist.data.KeyRange;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.ghist.support.ProgressListener;
-import io.ghist.compute.Session;
 import io.ghist.data.SparseMatrix;
-import java.util.stream.Stream;
 import io.ghist.data.Table;
 import io.ghist.data.Unit;
 import io.ghist.data.ValueType;
+import io.ghist.index.Blanks;
+import io.ghist.index.Carried;
+import io.ghist.index.HistogramCuts;
 import io.ghist.quantile.Weights;
-import static java.util.Objects.requireNonNull;
+import io.ghist.support.GHistException;
+import io.ghist.support.Job;
+import io.ghist.support.ProgressListener;
+import java.lang.foreign.Arena;
+import java.math.BigInteger;
+import java.util.BitSet;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** What a build makes of a table and its settings before any back end sees them. */
 final class Preparation {
   private static final long BITMAP_ROWS_PER_TASK = 1 << 22;
@@ -45,7 +47,8 @@ final class Preparation {
   private final Roles roles;
   private final @Nullable SparseSelection selection;
 
-  Preparation(Table table, Options options, @Nullable HistogramCuts saved, Scratch scratch, Job job) {
+  Preparation(
+      Table table, Options options, @Nullable HistogramCuts saved, Scratch scratch, Job job) {
     this.saved = saved;
     this.scratch = scratch;
     blanks = saved == null ? options.blanks() : SavedCuts.blanks(saved, options);
@@ -58,13 +61,19 @@ final class Preparation {
     } else {
       selection = new SparseSelection(matrix, roles.reservedInMatrix(), saved, scratch, job);
       Map<ValueType, KeyRange> byType = new EnumMap<>(ValueType.class);
-      Stream.of(ValueType.values()).forEach(type -> byType.put(type, missingNumber(matrix.type(), type)));
-      input = selection.features(f -> requireNonNull(byType.get(featureType(f, matrix.type()))), blanks.absent(), weights);
+      Stream.of(ValueType.values())
+          .forEach(type -> byType.put(type, missingNumber(matrix.type(), type)));
+      input =
+          selection.features(
+              f -> requireNonNull(byType.get(featureType(f, matrix.type()))),
+              blanks.absent(),
+              weights);
     }
     for (int f = 0; f < input.count(); f++) {
       if (saved != null) {
         int feature = f;
-        SavedCuts.checkKind(saved.feature(f), input.meaning(f), () -> holdsNoValue(feature), table.source());
+        SavedCuts.checkKind(
+            saved.feature(f), input.meaning(f), () -> holdsNoValue(feature), table.source());
         categorical.set(f, saved.feature(f).isCategorical());
       } else if (input.meaning(f) instanceof Categories
           || (!options.categorical().isEmpty() && options.categorical().contains(input.name(f)))) {
@@ -85,40 +94,61 @@ final class Preparation {
     Map<Carried, HostColumn> copies = new EnumMap<>(Carried.class);
     roles
         .carried()
-        .forEach((role, column) -> copies.put(role, Categories.inOrderOfTexts(scratch.onHost(column)).copy(0, column.rows(), arena)));
+        .forEach(
+            (role, column) ->
+                copies.put(
+                    role,
+                    Categories.inOrderOfTexts(scratch.onHost(column))
+                        .copy(0, column.rows(), arena)));
     return copies;
   }
 
   private List<Features.Feature> denseFeatures(Job job) {
     List<Column> columns = roles.features();
     Features.Feature[] features = new Features.Feature[columns.size()];
-    int batch = Math.clamp(BITMAP_ROWS_PER_TASK / (1 + columns.getFirst().rows()), 1, features.length);
+    int batch =
+        Math.clamp(BITMAP_ROWS_PER_TASK / (1 + columns.getFirst().rows()), 1, features.length);
     job.forEachInBatches(
         features.length,
         batch,
         f -> {
           Column column = columns.get(f);
-          features[f] = new Features.Feature(column instanceof HostColumn host ? host.withoutIdleBitmaps() : column, missingKeys(f, column));
+          features[f] =
+              new Features.Feature(
+                  column instanceof HostColumn host ? host.withoutIdleBitmaps() : column,
+                  missingKeys(f, column));
         });
     return List.of(features);
   }
 
   private ValueType featureType(int feature, ColumnType column) {
-    return saved == null || saved.feature(feature).isCategorical() ? column.valueType() : saved.feature(feature).type();
+    return saved == null || saved.feature(feature).isCategorical()
+        ? column.valueType()
+        : saved.feature(feature).type();
   }
 
   private KeyRange missingKeys(int feature, Column column) {
     if (column.meaning() instanceof Categories dictionary) {
       String text = blanks.missing();
       int code = text == null ? -1 : dictionary.texts().indexOf(text);
-      return code < 0 || code > column.type().keys().high() ? KeyRange.EMPTY : new KeyRange(code, code);
+      return code < 0 || code > column.type().keys().high()
+          ? KeyRange.EMPTY
+          : new KeyRange(code, code);
     }
     Unit unit = (Unit) column.meaning();
-    Unit stated = saved == null || saved.feature(feature).isCategorical() ? unit : saved.feature(feature).unit();
+    Unit stated =
+        saved == null || saved.feature(feature).isCategorical()
+            ? unit
+            : saved.feature(feature).unit();
     if (stated.nanoseconds() != unit.nanoseconds() && blanks.number() instanceof BigInteger steps) {
       BigInteger rescaled = stated.firstAtLeast(steps, unit);
-      boolean exact = rescaled.multiply(BigInteger.valueOf(unit.nanoseconds())).equals(steps.multiply(BigInteger.valueOf(stated.nanoseconds())));
-      return exact ? KeyConversion.equalTo(column.type(), ValueType.INT64, rescaled) : KeyRange.EMPTY;
+      boolean exact =
+          rescaled
+              .multiply(BigInteger.valueOf(unit.nanoseconds()))
+              .equals(steps.multiply(BigInteger.valueOf(stated.nanoseconds())));
+      return exact
+          ? KeyConversion.equalTo(column.type(), ValueType.INT64, rescaled)
+          : KeyRange.EMPTY;
     }
     return missingNumber(column.type(), featureType(feature, column.type()));
   }
@@ -143,7 +173,11 @@ final class Preparation {
       return null;
     }
     if (column.meaning() instanceof Categories) {
-      throw new GHistException(source + ": weight column '" + column.name() + "' holds text, and a weight must be a number");
+      throw new GHistException(
+          source
+              + ": weight column '"
+              + column.name()
+              + "' holds text, and a weight must be a number");
     }
     Weights checked = new Weights(scratch.onHost(column), source, job);
     return saved == null ? checked.toFixedPoint(scratch.arena()) : null;

@@ -1,6 +1,5 @@
 package io.ghist;
 
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import io.ghist.data.Absent;
@@ -25,6 +24,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Sorts a table's columns into features and carried columns, and refuses what does not fit. */
@@ -63,7 +63,7 @@ final class Roles {
     matrix = findMatrix(saved, options.categorical());
     if (saved == null) {
       reserved.forEach(this::checkPresent);
- options.categorical().forEach(name -> checkPresent(name, "to make categorical"));
+      options.categorical().forEach(name -> checkPresent(name, "to make categorical"));
     } else {
       checkNoFeatureIsReserved(saved);
     }
@@ -95,7 +95,9 @@ final class Roles {
 
   /** Returns the columns of the matrix that are no features. */
   Collection<Integer> reservedInMatrix() {
-    return reserved.keySet().stream().flatMap(name -> Stream.ofNullable(inMatrix.get(name))).toList();
+    return reserved.keySet().stream()
+        .flatMap(name -> Stream.ofNullable(inMatrix.get(name)))
+        .toList();
   }
 
   Map<Carried, Column> carried() {
@@ -129,7 +131,8 @@ final class Roles {
     return names;
   }
 
-  private @Nullable SparseMatrix findMatrix(@Nullable HistogramCuts saved, Set<String> categorical) {
+  private @Nullable SparseMatrix findMatrix(
+      @Nullable HistogramCuts saved, Set<String> categorical) {
     Table.Sparse block =
         table.sparse().stream()
             .filter(each -> !reserved.containsKey(each.name()))
@@ -151,7 +154,9 @@ final class Roles {
     }
     SparseMatrix found = block.matrix().get();
     Set<String> sought =
-        Stream.concat(reserved.keySet().stream(), categorical.stream()).filter(name -> !has(name)).collect(Collectors.toSet());
+        Stream.concat(reserved.keySet().stream(), categorical.stream())
+            .filter(name -> !has(name))
+            .collect(Collectors.toSet());
     for (int column = 0; inMatrix.size() < sought.size() && column < found.columns(); column++) {
       if (sought.contains(found.name(column))) {
         inMatrix.put(found.name(column), column);

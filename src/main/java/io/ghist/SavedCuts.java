@@ -1,13 +1,14 @@
 package io.ghist;
 
-import java.util.function.BooleanSupplier;
-import io.ghist.index.Blanks;
 import io.ghist.data.Categories;
-import io.ghist.index.FeatureCuts;
-import io.ghist.support.GHistException;
-import io.ghist.index.HistogramCuts;
 import io.ghist.data.Meaning;
 import io.ghist.data.Unit;
+import io.ghist.index.Blanks;
+import io.ghist.index.FeatureCuts;
+import io.ghist.index.HistogramCuts;
+import io.ghist.support.GHistException;
+import java.util.function.BooleanSupplier;
+
 /** Checks that saved cuts suit the settings and the columns that they meet. */
 final class SavedCuts {
   private SavedCuts() {}
@@ -17,7 +18,9 @@ final class SavedCuts {
     Blanks own = cuts.blanks();
     String asked = options.blanks().missing();
     if (asked != null && !asked.equals(own.missing())) {
-      throw contradiction(own.missing() == null ? "no missing value" : "the missing value " + own.missing(), "with " + asked);
+      throw contradiction(
+          own.missing() == null ? "no missing value" : "the missing value " + own.missing(),
+          "with " + asked);
     }
     if (options.absent() != null && options.absent() != own.absent()) {
       throw contradiction("absent entries as " + own.absent(), "as " + options.absent());
@@ -31,8 +34,11 @@ final class SavedCuts {
   }
 
   /** Throws if the column holds texts or times where its feature has none, or the other way. */
-  static void checkKind(FeatureCuts feature, Meaning meaning, BooleanSupplier isEmpty, String source) {
-    boolean suits = feature.isCategorical() || (meaning instanceof Unit unit && unit.kind() == feature.unit().kind());
+  static void checkKind(
+      FeatureCuts feature, Meaning meaning, BooleanSupplier isEmpty, String source) {
+    boolean suits =
+        feature.isCategorical()
+            || (meaning instanceof Unit unit && unit.kind() == feature.unit().kind());
     if (!suits && !isEmpty.getAsBoolean()) {
       throw new GHistException(
           "%s has %s in column '%s', but the saved cuts are for %s; convert the column"
@@ -41,10 +47,13 @@ final class SavedCuts {
   }
 
   private static String describe(Meaning meaning) {
-    return meaning instanceof Categories ? "categories" : meaning == Unit.NONE ? "numbers" : meaning + " values";
+    return meaning instanceof Categories
+        ? "categories"
+        : meaning == Unit.NONE ? "numbers" : meaning + " values";
   }
 
   private static GHistException contradiction(String own, String asked) {
-    return new GHistException("the saved cuts were made with " + own + ", not " + asked + "; leave the setting out");
+    return new GHistException(
+        "the saved cuts were made with " + own + ", not " + asked + "; leave the setting out");
   }
 }

@@ -1,21 +1,23 @@
 package io.ghist;
 
-import java.util.Arrays;
+import static java.util.Objects.requireNonNull;
+
 import io.ghist.compute.Binning;
+import io.ghist.compute.Input;
+import io.ghist.compute.SortedKeys;
 import io.ghist.data.ColumnType;
+import io.ghist.data.Unit;
 import io.ghist.index.FeatureCuts;
 import io.ghist.index.GHistIndexMatrix;
-import java.util.HashMap;
 import io.ghist.index.HistogramCuts;
-import io.ghist.compute.Input;
-import java.util.stream.IntStream;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.ghist.support.ProgressListener;
-import io.ghist.compute.SortedKeys;
 import io.ghist.index.Storage;
-import io.ghist.data.Unit;
-import static java.util.Objects.requireNonNull;
+import io.ghist.support.ProgressListener;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a back end searches for each feature: cuts as keys of the feature's column. The intervals
  * between those are a numeric feature's bins. A categorical feature gets an interval for each value
@@ -88,7 +90,12 @@ final class Searches {
     if (unknown > 0 && (rest == GHistIndexMatrix.MISSING || !input.weighted())) {
       listener.warning(
           "column '%s' has categories without a bin in %d of its rows, which %s"
-              .formatted(feature.name(), unknown, rest == GHistIndexMatrix.MISSING ? "count as missing" : "go to the bin for others"));
+              .formatted(
+                  feature.name(),
+                  unknown,
+                  rest == GHistIndexMatrix.MISSING
+                      ? "count as missing"
+                      : "go to the bin for others"));
     }
     return hits;
   }
@@ -100,14 +107,22 @@ final class Searches {
   private long[] placeCuts(FeatureCuts feature, int f, ProgressListener listener) {
     ColumnType type = input.type(f);
     // A column of another kind than its feature is one that holds no values.
-    Unit unit = input.meaning(f) instanceof Unit own && own.kind() == feature.unit().kind() ? own : feature.unit();
+    Unit unit =
+        input.meaning(f) instanceof Unit own && own.kind() == feature.unit().kind()
+            ? own
+            : feature.unit();
     long[] placed = feature.keysFor(type, unit);
     if (type.valueType() != feature.type() || unit != feature.unit()) {
-      long collisions = IntStream.range(1, placed.length).filter(i -> placed[i] == placed[i - 1]).count();
+      long collisions =
+          IntStream.range(1, placed.length).filter(i -> placed[i] == placed[i - 1]).count();
       if (collisions > 0) {
         listener.warning(
             "column '%s' is %s, in which %d of its %s cuts equal the cut before; the bins between them keep their numbers and stay empty"
-                .formatted(feature.name(), unit == Unit.NONE ? type : unit, collisions, unit == Unit.NONE ? feature.type() : feature.unit()));
+                .formatted(
+                    feature.name(),
+                    unit == Unit.NONE ? type : unit,
+                    collisions,
+                    unit == Unit.NONE ? feature.type() : feature.unit()));
       }
     }
     return placed;

@@ -1,9 +1,7 @@
 package io.ghist;
 
 import io.ghist.compute.Input;
-import io.ghist.compute.SortedKeys;
 import io.ghist.compute.SparseFeatures;
-import io.ghist.index.GHistIndexMatrix;
 import io.ghist.index.HistogramCuts;
 import io.ghist.index.HitCounts;
 import io.ghist.index.Layout;
@@ -26,7 +24,6 @@ final class StorageChoice {
   /** The codes of sparse input; null for dense input, whose unstored cells are the missing ones. */
   private final @Nullable SparseCodes inputCodes;
 
-  
   StorageChoice(HistogramCuts cuts, Searches searches, Input input, Options options, Job job) {
     this.cuts = cuts;
     this.options = options;
@@ -94,8 +91,8 @@ final class StorageChoice {
   }
 
   private static int[] unstoredBins(Searches searches, int features, Job job) {
- int[] bins = new int[features];
- job.forEachInBatches(features, 1024, f -> bins[f] = searches.absentBin(f));
- return bins;
+    int[] bins = new int[features];
+    job.forEachInBatches(features, 1024, f -> bins[f] = searches.absentBin(f));
+    return bins;
   }
 }

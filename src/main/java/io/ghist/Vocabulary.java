@@ -1,17 +1,18 @@
 package io.ghist;
 
-import java.util.Arrays;
-import java.math.BigInteger;
-import io.ghist.data.Categories;
-import io.ghist.quantile.Found;
-import io.ghist.support.GHistException;
 import io.ghist.compute.Input;
-import java.util.List;
-import java.util.stream.LongStream;
+import io.ghist.data.Categories;
 import io.ghist.data.Meaning;
 import io.ghist.data.MissingValue;
 import io.ghist.data.Unit;
 import io.ghist.data.ValueType;
+import io.ghist.quantile.Found;
+import io.ghist.support.GHistException;
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.LongStream;
+
 /**
  * The values of a categorical feature's column.
  *
@@ -21,7 +22,8 @@ import io.ghist.data.ValueType;
 record Vocabulary(long[] keys, List<String> texts) {
   /** Returns a column's whole dictionary, which takes no pass over it. */
   static Vocabulary of(Categories dictionary) {
-    return new Vocabulary(LongStream.range(0, dictionary.texts().size()).toArray(), dictionary.texts());
+    return new Vocabulary(
+        LongStream.range(0, dictionary.texts().size()).toArray(), dictionary.texts());
   }
 
   /** Returns the values that a search found in a column. */
@@ -34,7 +36,11 @@ record Vocabulary(long[] keys, List<String> texts) {
     long[] keys = found.starts();
     Meaning meaning = input.meaning(feature);
     ValueType type = input.type(feature).valueType();
-    return new Vocabulary(keys, Arrays.stream(keys).mapToObj(key -> text(input.name(feature), meaning, type.value(key))).toList());
+    return new Vocabulary(
+        keys,
+        Arrays.stream(keys)
+            .mapToObj(key -> text(input.name(feature), meaning, type.value(key)))
+            .toList());
   }
 
   /** Writes a whole number alike in every type, so that 3 and 3.0 are one category. */

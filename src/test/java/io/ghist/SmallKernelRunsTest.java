@@ -1,33 +1,41 @@
 package io.ghist;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.ghist.data.Column;
 import io.ghist.data.ColumnType;
-import io.ghist.testing.Columns;
-import org.junit.jupiter.params.provider.CsvSource;
+import io.ghist.data.Table;
 import io.ghist.index.DeviceIndex;
 import io.ghist.index.GHistIndexMatrix;
-import io.ghist.testing.Indexes;
 import io.ghist.index.Layout;
-import org.junit.jupiter.params.ParameterizedTest;
+import io.ghist.testing.Columns;
+import io.ghist.testing.Indexes;
 import io.ghist.testing.Reference;
 import io.ghist.testing.Shape;
 import io.ghist.testing.SparseCase;
-import java.util.SplittableRandom;
-import io.ghist.data.Table;
-import org.junit.jupiter.api.Tag;
 import io.ghist.testing.TestDevices;
+import java.util.SplittableRandom;
 import java.util.function.UnaryOperator;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** Takes the kernels of the pipeline through sizes that Oclgrind can manage. */
 @Tag("oclgrind")
 class SmallKernelRunsTest {
   @ParameterizedTest
-  @CsvSource({"FLOAT32, NORMAL, 16400, 16", "INT64, ROUNDED, 16400, 4", "FLOAT64, NORMAL, 300, 255"})
+  @CsvSource({
+    "FLOAT32, NORMAL, 16400, 16",
+    "INT64, ROUNDED, 16400, 4",
+    "FLOAT64, NORMAL, 300, 255"
+  })
   void denseInput(ColumnType type, Shape shape, int rows, int maxBins) {
     SplittableRandom random = new SplittableRandom(1);
     long[] weights = random.longs(rows, 0, 4).toArray();
-    Table table = Table.of(Columns.random("x", type, shape, rows, 0.1, random), Column.of("w", weights));
-    GHist ghist = TestDevices.OPENCL.builder().weight("w").maxBins(maxBins).layout(Layout.SPARSE).build();
+    Table table =
+        Table.of(Columns.random("x", type, shape, rows, 0.1, random), Column.of("w", weights));
+    GHist ghist =
+        TestDevices.OPENCL.builder().weight("w").maxBins(maxBins).layout(Layout.SPARSE).build();
     try (GHistIndexMatrix index = ghist.index(table);
         DeviceIndex resident = ghist.indexOnDevice(table, index.cuts())) {
       Reference.check(index, table, weights, Double.NaN, maxBins);
@@ -41,9 +49,12 @@ class SmallKernelRunsTest {
     SplittableRandom random = new SplittableRandom(2);
     SparseCase data = new SparseCase(70, 20, ColumnType.FLOAT32, random);
     Table table = Table.of(data.matrix(form), Column.of("w", random.longs(70, 1, 4).toArray()));
-    UnaryOperator<GHist.Builder> settings = builder -> builder.weight("w").categorical("3").layout(layout);
-    try (GHistIndexMatrix expected = settings.apply(TestDevices.CPU.builder()).build().index(table);
-        DeviceIndex found = settings.apply(TestDevices.OPENCL.builder()).build().indexOnDevice(table)) {
+    UnaryOperator<GHist.Builder> settings =
+        builder -> builder.weight("w").categorical("3").layout(layout);
+    try (GHistIndexMatrix expected =
+            settings.apply(TestDevices.CPU.builder()).build().index(table);
+        DeviceIndex found =
+            settings.apply(TestDevices.OPENCL.builder()).build().indexOnDevice(table)) {
       assertThat(found.cuts()).isEqualTo(expected.cuts());
       assertThat(Indexes.sameBins(expected, found)).isTrue();
     }

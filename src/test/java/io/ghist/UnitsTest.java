@@ -1,22 +1,24 @@
 package io.ghist;
 
-import io.ghist.data.Column;
-import io.ghist.format.CutsFile;
-import io.ghist.index.GHistIndexMatrix;
-import io.ghist.index.HistogramCuts;
-import io.ghist.format.IndexFile;
-import java.util.List;
-import io.ghist.testing.OnBothBackEnds;
-import java.nio.file.Path;
-import io.ghist.testing.Recorder;
-import io.ghist.testing.Samples;
-import io.ghist.data.Table;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import io.ghist.testing.TestDevices;
-import io.ghist.data.Unit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.ghist.data.Column;
+import io.ghist.data.Table;
+import io.ghist.data.Unit;
+import io.ghist.format.CutsFile;
+import io.ghist.format.IndexFile;
+import io.ghist.index.GHistIndexMatrix;
+import io.ghist.index.HistogramCuts;
+import io.ghist.testing.OnBothBackEnds;
+import io.ghist.testing.Recorder;
+import io.ghist.testing.Samples;
+import io.ghist.testing.TestDevices;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class UnitsTest {
   private static Table times(Unit unit, long... values) {
     return Table.of(Column.of("x", values).meaning(unit));
@@ -26,7 +28,10 @@ class UnitsTest {
   void theSameMomentReachesTheSameBinInEveryUnit(TestDevices device) {
     GHist ghist = device.builder().build();
     HistogramCuts days = ghist.cuts(times(Unit.DATE, -2, -1, 1, 200_000));
-    try (GHistIndexMatrix index = ghist.index(times(Unit.TIMESTAMP_NS, -86_400_000_000_001L, -86_400_000_000_000L, Long.MAX_VALUE), days)) {
+    try (GHistIndexMatrix index =
+        ghist.index(
+            times(Unit.TIMESTAMP_NS, -86_400_000_000_001L, -86_400_000_000_000L, Long.MAX_VALUE),
+            days)) {
       assertThat(index.column(0)).containsExactly(0, 1, 2);
       assertThat(index.hitCounts(0)).containsExactly(1, 1, 1, 0);
     }
@@ -40,13 +45,18 @@ class UnitsTest {
     try (GHistIndexMatrix index = ghist.index(times(Unit.DURATION_S, 1, 2, 3), cuts)) {
       assertThat(index.column(0)).containsExactly(0, 2, 3);
     }
-    assertThat(heard.warnings).singleElement().asString().contains("duration[s]", "1 of its duration[ms] cuts");
+    assertThat(heard.warnings)
+        .singleElement()
+        .asString()
+        .contains("duration[s]", "1 of its duration[ms] cuts");
   }
 
   @Test
   void theMissingValueCountsInTheUnitOfTheCuts() {
     GHist ghist = GHist.builder().missing(-1).build();
-    try (GHistIndexMatrix index = ghist.index(times(Unit.TIMESTAMP_MS, -1000, -1), ghist.cuts(times(Unit.TIMESTAMP_S, 0, 1)))) {
+    try (GHistIndexMatrix index =
+        ghist.index(
+            times(Unit.TIMESTAMP_MS, -1000, -1), ghist.cuts(times(Unit.TIMESTAMP_S, 0, 1)))) {
       assertThat(index.column(0)).containsExactly(GHistIndexMatrix.MISSING, 0);
     }
   }

@@ -90,26 +90,30 @@ final class Peers {
 
   private static Map<String, Double> time(Path file, boolean withGpu, int maxBins)
       throws IOException {
-    String python = Objects.requireNonNullElse(System.getenv("GHIST_PYTHON"), "python3");
-    Path script = Path.of(System.getProperty("ghist.root", "."), "src/bench/python/peers.py");
-    List<String> command =
-        new ArrayList<>(List.of(python, script.toString(), file.toString(), "" + maxBins));
+    List<String> command = new ArrayList<>(List.of(file.toString(), "" + maxBins));
     command.addAll(CPU);
     if (withGpu) {
       command.addAll(List.of(GPU_FROM_HOST, GPU_RESIDENT));
     }
+    Map<String, Double> millis = new LinkedHashMap<>();
+    run("peers.py", command).forEach(fields -> millis.put(fields[0], Double.valueOf(fields[1])));
+    return millis;
+  }
+
+  /** Runs a script of {@code src/bench/python}, and returns the fields of each line it prints. */
+  static List<String[]> run(String script, List<String> arguments) throws IOException {
+    String python = Objects.requireNonNullElse(System.getenv("GHIST_PYTHON"), "python3");
+    Path path = Path.of(System.getProperty("ghist.root", "."), "src/bench/python", script);
+    List<String> command =
+        Stream.concat(Stream.of(python, path.toString()), arguments.stream()).toList();
     Process process =
         new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
-    Map<String, Double> millis = new LinkedHashMap<>();
     try (BufferedReader lines = process.inputReader()) {
-      lines
-          .lines()
-          .map(line -> line.split("\t", 2))
-          .forEach(pair -> millis.put(pair[0], Double.valueOf(pair[1])));
+      List<String[]> fields = lines.lines().map(line -> line.split("\t", 0)).toList();
+      if (process.onExit().join().exitValue() != 0) {
+        throw new IOException("the peers failed; --no-peers runs without them");
+      }
+      return fields;
     }
-    if (process.onExit().join().exitValue() != 0) {
-      throw new IOException("the peers failed; --no-peers runs without them");
-    }
-    return millis;
   }
 }

@@ -7,13 +7,10 @@ import io.ghist.compute.opencl.DeviceSort.ShortMethod;
 import io.ghist.compute.opencl.OpenClDevice;
 import io.ghist.compute.opencl.OpenClDevices;
 import io.ghist.data.ColumnType;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.IntToLongFunction;
 
 /** Times the device sorts beside CuPy's and PyTorch's, or beside each other, and checks each. */
@@ -54,7 +51,7 @@ public final class SortBenchmark {
     sort = DeviceSort.on(device);
   }
 
-  public static void main(String[] arguments) throws IOException, InterruptedException {
+  public static void main(String[] arguments) throws IOException {
     List<String> words = new ArrayList<>(List.of(arguments));
     boolean methods = words.remove("--methods");
     boolean peers = !words.remove("--no-peers");
@@ -175,27 +172,11 @@ public final class SortBenchmark {
     return Float.floatToIntBits((float) (radius * Math.cos((int) bits * 0x1p-31 * Math.PI)));
   }
 
-  private static List<PeerTime> timePeers(List<Result> results)
-      throws IOException, InterruptedException {
-    String python = Objects.requireNonNullElse(System.getenv("GHIST_PYTHON"), "python3");
-    Path script = Path.of(System.getProperty("ghist.root", "."), "src/bench/python/sort_peers.py");
-    List<String> command = new ArrayList<>(List.of(python, script.toString()));
-    results.stream().map(Result::job).distinct().forEach(command::add);
-    Process process =
-        new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
-    List<PeerTime> times;
-    try (BufferedReader lines = process.inputReader()) {
-      times =
-          lines
-              .lines()
-              .map(line -> line.split("\t", 3))
-              .map(cells -> new PeerTime(cells[0], cells[1], Double.parseDouble(cells[2])))
-              .toList();
-    }
-    if (process.waitFor() != 0) {
-      throw new IOException("the peers failed; --no-peers runs without them");
-    }
-    return times;
+  private static List<PeerTime> timePeers(List<Result> results) throws IOException {
+    return Peers.run("sort_peers.py", results.stream().map(Result::job).distinct().toList())
+        .stream()
+        .map(cells -> new PeerTime(cells[0], cells[1], Double.parseDouble(cells[2])))
+        .toList();
   }
 
   private static void report(List<Result> results, List<PeerTime> peers) {

@@ -1,28 +1,27 @@
 package io.ghist.cli;
 
-import io.ghist.format.TextSetting;
-import java.util.ArrayList;
-import java.util.EnumMap;
-import java.util.function.Function;
-import java.util.Map;
 import io.ghist.Device;
 import io.ghist.GHist;
 import io.ghist.data.Absent;
-import io.ghist.data.MissingValue;
 import io.ghist.data.Table;
 import io.ghist.format.CutsFile;
 import io.ghist.format.IndexFile;
 import io.ghist.format.OpenTable;
+import io.ghist.format.TextSetting;
 import io.ghist.index.GHistIndexMatrix;
 import io.ghist.index.HistogramCuts;
 import io.ghist.index.Layout;
 import io.ghist.support.Sizes;
 import java.io.PrintStream;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.cli.Option;
@@ -43,8 +42,9 @@ final class BuildCommand implements Command {
   private static final Option GROUP =
       Command.option("group", "COL", "The column of query groups to carry.");
   private static final Option IGNORE = Command.option("ignore", "A,B", "Columns to leave out.");
-  private static final Option CATEGORICAL = Command.option("categorical", "A,B", "Columns whose values are categories, as texts are.");
- private static final Option MISSING =
+  private static final Option CATEGORICAL =
+      Command.option("categorical", "A,B", "Columns whose values are categories, as texts are.");
+  private static final Option MISSING =
       Command.option("missing", "VALUE", "A number or text that is missing, like null and NaN.");
   private static final Option ABSENT =
       Command.option(
@@ -65,20 +65,39 @@ final class BuildCommand implements Command {
 
   static {
     for (TextSetting setting : TextSetting.values()) {
-      TEXT_OPTIONS.put(setting, Command.option(setting.optionName(), setting.argument(), setting.description()));
+      TEXT_OPTIONS.put(
+          setting, Command.option(setting.optionName(), setting.argument(), setting.description()));
     }
   }
 
-  @Override public Syntax syntax() {
-    List<Option> options = new ArrayList<>(List.of(OUTPUT, MAX_BINS, LABEL, WEIGHT, GROUP, IGNORE, CATEGORICAL, MISSING, ABSENT, CUTS, LAYOUT, BITS, DEVICE, THREADS));
+  @Override
+  public Syntax syntax() {
+    List<Option> options =
+        new ArrayList<>(
+            List.of(
+                OUTPUT,
+                MAX_BINS,
+                LABEL,
+                WEIGHT,
+                GROUP,
+                IGNORE,
+                CATEGORICAL,
+                MISSING,
+                ABSENT,
+                CUTS,
+                LAYOUT,
+                BITS,
+                DEVICE,
+                THREADS));
     options.addAll(TEXT_OPTIONS.values());
     return new Syntax(
         "build",
         "INPUT...",
-        "Finds exact cuts, bins every entry and saves the index.", options,
+        "Finds exact cuts, bins every entry and saves the index.",
+        options,
         List.of(
             "An input is Arrow, Parquet, CSV, TSV, ARFF, LIBSVM or Matrix Market, or a folder of parts.",
- "Several inputs are one table, and - is standard input.",
+            "Several inputs are one table, and - is standard input.",
             "",
             "Examples:",
             "  ghist build train.arrow --label y -o train.ghist",
@@ -101,7 +120,11 @@ final class BuildCommand implements Command {
     HistogramCuts saved = cuts == null ? null : CutsFile.read(cuts);
     try (progress;
         OpenTable input = saved == null ? reader.open(files) : reader.open(files, saved);
-        GHistIndexMatrix index = index(withColumns(arguments, input.table().names()).listener(progress).build(), input.table(), saved)) {
+        GHistIndexMatrix index =
+            index(
+                withColumns(arguments, input.table().names()).listener(progress).build(),
+                input.table(),
+                saved)) {
       long built = System.nanoTime();
       IndexFile.write(index, target);
       double[] seconds = {(built - start) / 1e9, (System.nanoTime() - built) / 1e9};
@@ -110,7 +133,15 @@ final class BuildCommand implements Command {
       warnIfAbsent(progress, "weight", arguments.text(WEIGHT), index.weight().isPresent());
       warnIfAbsent(progress, "group", arguments.text(GROUP), index.group().isPresent());
       List<List<String>> lines = Terminal.overview(index);
-      lines.add(List.of("size", size(index, input.table(), List.of(names(arguments, IGNORE, input.table().names().collect(Collectors.toSet()))))));
+      lines.add(
+          List.of(
+              "size",
+              size(
+                  index,
+                  input.table(),
+                  List.of(
+                      names(
+                          arguments, IGNORE, input.table().names().collect(Collectors.toSet()))))));
       lines.add(List.of("device", progress.device()));
       lines.add(
           List.of(
@@ -129,7 +160,8 @@ final class BuildCommand implements Command {
     arguments.ifText(LABEL, builder::label);
     arguments.ifText(WEIGHT, builder::weight);
     arguments.ifText(MISSING, builder::missing);
- TEXT_OPTIONS.forEach((setting, option) -> arguments.ifText(option, value -> builder.text(setting, value)));
+    TEXT_OPTIONS.forEach(
+        (setting, option) -> arguments.ifText(option, value -> builder.text(setting, value)));
     arguments.ifText(GROUP, builder::group);
     arguments.ifText(ABSENT, text -> builder.absent(Absent.parse(text)));
     arguments.ifText(LAYOUT, text -> layout(text).ifPresent(builder::layout));
@@ -144,21 +176,28 @@ final class BuildCommand implements Command {
     Function<Option, String[]> candidates =
         option ->
             arguments.all(option).stream()
-                .flatMap(list -> Stream.concat(Stream.of(list), Stream.of(list.split(",", 0)).flatMap(name -> Stream.of(name, name.strip()))))
+                .flatMap(
+                    list ->
+                        Stream.concat(
+                            Stream.of(list),
+                            Stream.of(list.split(",", 0))
+                                .flatMap(name -> Stream.of(name, name.strip()))))
                 .toArray(String[]::new);
-    return configure(arguments).ignore(candidates.apply(IGNORE)).categorical(candidates.apply(CATEGORICAL));
+    return configure(arguments)
+        .ignore(candidates.apply(IGNORE))
+        .categorical(candidates.apply(CATEGORICAL));
   }
 
   private static GHist.Builder withColumns(Arguments arguments, Stream<String> columns) {
     Set<String> known = columns.collect(Collectors.toSet());
-    return configure(arguments).ignore(names(arguments, IGNORE, known)).categorical(names(arguments, CATEGORICAL, known));
+    return configure(arguments)
+        .ignore(names(arguments, IGNORE, known))
+        .categorical(names(arguments, CATEGORICAL, known));
   }
 
   private static GHistIndexMatrix index(GHist ghist, Table table, @Nullable HistogramCuts saved) {
     return saved == null ? ghist.index(table) : ghist.index(table, saved);
   }
-
-  
 
   private static Optional<Layout> layout(String text) {
     return switch (text.toLowerCase(Locale.ROOT)) {

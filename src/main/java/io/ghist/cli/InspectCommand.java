@@ -1,6 +1,5 @@
 package io.ghist.cli;
 
-import java.util.function.Function;
 import io.ghist.data.Unit;
 import io.ghist.format.IndexFile;
 import io.ghist.format.IndexJson;
@@ -11,6 +10,7 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.commons.cli.Option;
 
 final class InspectCommand implements Command {
@@ -42,21 +42,23 @@ final class InspectCommand implements Command {
     features.add(List.of("feature", "type", "bins", "missing", "cuts or categories"));
     for (int f = 0; f < index.features(); f++) {
       FeatureCuts feature = index.cuts().feature(f);
-      
+
       features.add(
           List.of(
               feature.name(),
               feature.unit() == Unit.NONE ? feature.typeName() : feature.unit().toString(),
               Terminal.format("%,d", feature.bins()),
               Terminal.format("%,d", index.missingCount(f)),
-              span(feature))); }
+              span(feature)));
+    }
     Terminal.print(out, features);
   }
 
   /** Words the first and the last cut or category. */
   private static String span(FeatureCuts feature) {
     List<?> all = feature.isCategorical() ? feature.categories() : feature.values();
-    Function<Object, String> word = value -> value instanceof Long whole ? feature.unit().format(whole) : value.toString();
+    Function<Object, String> word =
+        value -> value instanceof Long whole ? feature.unit().format(whole) : value.toString();
     String span =
         switch (all.size()) {
           case 0 -> "none";

@@ -1,6 +1,5 @@
 package io.ghist.cli;
 
-import java.util.Optional;
 import io.ghist.data.Absent;
 import io.ghist.index.BinnedIndex;
 import io.ghist.index.Layout;
@@ -8,6 +7,7 @@ import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /** Words and lays out text for people. */
 final class Terminal {
@@ -53,7 +53,8 @@ final class Terminal {
         .contents()
         .carried()
         .forEach((role, column) -> lines.add(List.of(role.toString(), column.name())));
-    Optional.ofNullable(index.cuts().blanks().missing()).ifPresent(value -> lines.add(List.of("missing", value)));
+    Optional.ofNullable(index.cuts().blanks().missing())
+        .ifPresent(value -> lines.add(List.of("missing", value)));
     if (index.layout() == Layout.SPARSE || index.cuts().absent() != Absent.ZERO) {
       lines.add(List.of("absent", index.cuts().absent().toString()));
     }

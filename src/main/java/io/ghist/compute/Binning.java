@@ -1,10 +1,10 @@
 package io.ghist.compute;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import io.ghist.index.SparseCodes;
 import io.ghist.index.Storage;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How to bin an input, in the layout of its own form. An entry's bin is the number of its feature's
@@ -16,8 +16,9 @@ import io.ghist.index.Storage;
  *     Hits are counted before that step.
  * @param wantsHits false if finding the cuts gave the hit counts, so that a back end may skip them
  */
-public record Binning(long[][] cuts, int @Nullable [][] labels, Storage storage, boolean wantsHits) {
- private static final int[] NO_LABELS = {};
+public record Binning(
+    long[][] cuts, int @Nullable [][] labels, Storage storage, boolean wantsHits) {
+  private static final int[] NO_LABELS = {};
 
   /** Returns a feature's labels, of which a numeric one has none. */
   public int[] labels(int feature) {

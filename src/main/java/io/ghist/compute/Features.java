@@ -1,10 +1,10 @@
 package io.ghist.compute;
 
-import io.ghist.data.Meaning;
 import io.ghist.data.Column;
 import io.ghist.data.ColumnType;
 import io.ghist.data.HostColumn;
 import io.ghist.data.KeyRange;
+import io.ghist.data.Meaning;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -56,9 +56,13 @@ public record Features(List<Feature> list, @Nullable HostColumn weights) impleme
     return get(feature).type();
   }
 
-  @Override public Meaning meaning(int feature) { return get(feature).column.meaning(); }
+  @Override
+  public Meaning meaning(int feature) {
+    return get(feature).column.meaning();
+  }
 
-@Override public KeyRange missing(int feature) {
+  @Override
+  public KeyRange missing(int feature) {
     return get(feature).missing;
   }
 

@@ -1,9 +1,9 @@
 package io.ghist.compute;
 
-import io.ghist.data.Meaning;
 import io.ghist.data.ColumnType;
 import io.ghist.data.HostColumn;
 import io.ghist.data.KeyRange;
+import io.ghist.data.Meaning;
 import org.jspecify.annotations.Nullable;
 
 /** The features that a back end works on, in either form. */
@@ -25,7 +25,7 @@ public sealed interface Input permits Features, SparseFeatures {
 
   Meaning meaning(int feature);
 
-/** Returns the keys that are missing in a feature besides its nulls and NaNs. */
+  /** Returns the keys that are missing in a feature besides its nulls and NaNs. */
   KeyRange missing(int feature);
 
   /** Returns each row's fixed-point weight as int64, or null if every row counts once. */

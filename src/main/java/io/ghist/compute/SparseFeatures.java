@@ -1,13 +1,13 @@
 package io.ghist.compute;
 
-import io.ghist.data.Meaning;
-import io.ghist.data.Unit;
 import io.ghist.data.Absent;
 import io.ghist.data.ColumnType;
 import io.ghist.data.HostColumn;
 import io.ghist.data.KeyRange;
+import io.ghist.data.Meaning;
 import io.ghist.data.SparseEntries;
 import io.ghist.data.SparseMatrix;
+import io.ghist.data.Unit;
 import io.ghist.support.GHistException;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -54,9 +54,13 @@ public record SparseFeatures(
     return matrix.type();
   }
 
-  @Override public Meaning meaning(int feature) { return Unit.NONE; }
+  @Override
+  public Meaning meaning(int feature) {
+    return Unit.NONE;
+  }
 
-@Override public KeyRange missing(int feature) {
+  @Override
+  public KeyRange missing(int feature) {
     return missingKeys.apply(feature);
   }
 

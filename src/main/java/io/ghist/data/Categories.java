@@ -1,13 +1,13 @@
 package io.ghist.data;
 
-import java.util.Arrays;
-import java.util.BitSet;
 import io.ghist.support.GHistException;
-import java.util.stream.IntStream;
 import io.ghist.support.Internal;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * The texts that a column's integers stand for: the integer i is text number i.
@@ -31,7 +31,9 @@ public record Categories(List<String> texts, boolean ordered) implements Meaning
   @Internal
   public String text(String column, long number) {
     if (number < 0 || number >= texts.size()) {
-      throw new GHistException("column '%s' refers to text number %d, but has %d texts".formatted(column, number, texts.size()));
+      throw new GHistException(
+          "column '%s' refers to text number %d, but has %d texts"
+              .formatted(column, number, texts.size()));
     }
     return texts.get((int) number);
   }
@@ -57,12 +59,15 @@ public record Categories(List<String> texts, boolean ordered) implements Meaning
         used.set(codes[row]);
       }
     }
-    Comparator<Integer> order = old.ordered ? Comparator.naturalOrder() : Comparator.comparing(old.texts::get, UTF_8_ORDER);
+    Comparator<Integer> order =
+        old.ordered ? Comparator.naturalOrder() : Comparator.comparing(old.texts::get, UTF_8_ORDER);
     List<Integer> kept = used.stream().boxed().sorted(order).toList();
     int[] numbers = new int[old.texts.size() + 1];
     IntStream.range(0, kept.size()).forEach(number -> numbers[kept.get(number)] = number);
     Arrays.setAll(codes, row -> numbers[codes[row]]);
-    HostColumn.Chunk chunk = new HostColumn.Chunk(codes.length, MemorySegment.ofArray(codes), MemorySegment.ofArray(validity));
+    HostColumn.Chunk chunk =
+        new HostColumn.Chunk(
+            codes.length, MemorySegment.ofArray(codes), MemorySegment.ofArray(validity));
     return new HostColumn(column.name(), ColumnType.INT32, List.of(chunk))
         .meaning(new Categories(kept.stream().map(old.texts::get).toList(), old.ordered));
   }

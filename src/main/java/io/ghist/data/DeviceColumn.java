@@ -15,13 +15,16 @@ import java.util.List;
  * @param valuesOffset where the values start, in bytes: a multiple of their size
  * @param validityOffset where an Arrow validity bitmap starts, in bytes, or {@link #NO_NULLS}
  * @param meaning what the numbers stand for
- */ public record DeviceColumn(
+ */
+public record DeviceColumn(
     String name,
     ColumnType type,
     long rows,
     DeviceBuffer buffer,
     long valuesOffset,
-    long validityOffset, Meaning meaning) implements Column {
+    long validityOffset,
+    Meaning meaning)
+    implements Column {
   /** The validity offset of a column without a bitmap. */
   public static final long NO_NULLS = -1;
 
@@ -41,7 +44,13 @@ import java.util.List;
   }
 
   /** Describes a column of plain numbers. */
-  public DeviceColumn(String name, ColumnType type, long rows, DeviceBuffer buffer, long valuesOffset, long validityOffset) {
+  public DeviceColumn(
+      String name,
+      ColumnType type,
+      long rows,
+      DeviceBuffer buffer,
+      long valuesOffset,
+      long validityOffset) {
     this(name, type, rows, buffer, valuesOffset, validityOffset, Unit.NONE);
   }
 
@@ -54,6 +63,7 @@ import java.util.List;
       validity = arena.allocate(Math.ceilDiv(rows, 8));
       buffer.read(validityOffset, validity);
     }
-    return new HostColumn(name, type, List.of(new HostColumn.Chunk(rows, values, validity))).meaning(meaning);
+    return new HostColumn(name, type, List.of(new HostColumn.Chunk(rows, values, validity)))
+        .meaning(meaning);
   }
 }

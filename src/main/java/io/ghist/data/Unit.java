@@ -1,9 +1,9 @@
 package io.ghist.data;
 
+import io.ghist.support.Internal;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
-import io.ghist.support.Internal;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.LocalDate;
@@ -98,7 +98,10 @@ public enum Unit implements Meaning {
   /** Returns the fewest steps of another unit that last as long as so many of this one. */
   @Internal
   public BigInteger firstAtLeast(BigInteger steps, Unit other) {
-    return new BigDecimal(steps).multiply(BigDecimal.valueOf(nanoseconds)).divide(BigDecimal.valueOf(other.nanoseconds), 0, RoundingMode.CEILING).toBigInteger();
+    return new BigDecimal(steps)
+        .multiply(BigDecimal.valueOf(nanoseconds))
+        .divide(BigDecimal.valueOf(other.nanoseconds), 0, RoundingMode.CEILING)
+        .toBigInteger();
   }
 
   /** Writes an integer of this unit for people: as a number, a boolean, or in ISO 8601. */

@@ -1,14 +1,13 @@
 package io.ghist.format;
 
-import io.ghist.index.Blanks;
-import io.ghist.data.Unit;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import io.ghist.data.Absent;
-import io.ghist.data.MissingValue;
+import io.ghist.data.Unit;
 import io.ghist.data.ValueType;
+import io.ghist.index.Blanks;
 import io.ghist.index.FeatureCuts;
 import io.ghist.index.HistogramCuts;
 import io.ghist.support.GHistException;
@@ -59,8 +58,7 @@ final class CutsParser {
                 json.getText().equals(Integer.toString(IndexJson.CUTS_VERSION)),
                 "the cuts have format version %s, and this ghist reads version %d; upgrade ghist"
                     .formatted(json.getText(), IndexJson.CUTS_VERSION));
-        case "missing" ->
-            missing = value == JsonToken.VALUE_NULL ? null : scalar();
+        case "missing" -> missing = value == JsonToken.VALUE_NULL ? null : scalar();
         case "absent" -> absent = Absent.parse(scalar());
         case "features" -> {
           require(
@@ -74,7 +72,7 @@ final class CutsParser {
       }
     }
     require(json.nextToken() == null, "more text follows the cuts");
-    return new HistogramCuts(features, Blanks.parse(missing, absent));
+    return new HistogramCuts(features, Blanks.parse(missing, absent)).checked();
   }
 
   private FeatureCuts feature() throws IOException {
@@ -101,7 +99,8 @@ final class CutsParser {
       return new FeatureCuts(name, categories, other);
     }
     if (name == null || typeName == null || cuts == null) {
-      throw new IllegalArgumentException("a feature needs \"name\", \"type\" and \"cuts\", or \"categories\" if it is categorical");
+      throw new IllegalArgumentException(
+          "a feature needs \"name\", \"type\" and \"cuts\", or \"categories\" if it is categorical");
     }
     ValueType type = ValueType.parse(typeName);
     long[] keys = new long[cuts.size()];
@@ -112,7 +111,9 @@ final class CutsParser {
   }
 
   private List<String> scalars() throws IOException {
-    require(json.currentToken() == JsonToken.START_ARRAY, "\"" + json.currentName() + "\" must be an array");
+    require(
+        json.currentToken() == JsonToken.START_ARRAY,
+        "\"" + json.currentName() + "\" must be an array");
     List<String> texts = new ArrayList<>();
     while (json.nextToken() != JsonToken.END_ARRAY) {
       texts.add(scalar());

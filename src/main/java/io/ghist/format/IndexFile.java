@@ -75,7 +75,8 @@ public final class IndexFile {
       summary
           .carried()
           .forEach(
-              (role, heading) -> carried.put(role, carried(arrow, heading, carried.size(), binBuffers)));
+              (role, heading) ->
+                  carried.put(role, carried(arrow, heading, carried.size(), binBuffers)));
       HitCounts hits = HitCounts.of(summary.hitCounts(), summary.rows(), Job.quiet());
       return new GHistIndexMatrix(
           new BinnedIndex.Contents(
@@ -102,7 +103,8 @@ public final class IndexFile {
     metadata.add(Map.entry("ghist.features", IndexJson.featureList(index.cuts())));
     for (Map.Entry<Carried, HostColumn> each : carried.entrySet()) {
       if (each.getValue().meaning() instanceof Categories categories) {
-        metadata.add(Map.entry("ghist." + each.getKey() + ".texts", IndexJson.textList(categories.texts())));
+        metadata.add(
+            Map.entry("ghist." + each.getKey() + ".texts", IndexJson.textList(categories.texts())));
       }
     }
     IpcWriter arrow = new IpcWriter(out, specs, metadata);
@@ -127,11 +129,15 @@ public final class IndexFile {
   }
 
   /** Returns the column that follows the bins and {@code position} others. */
-  private static HostColumn carried(IpcReader arrow, IndexSummary.Heading heading, int position, int binBuffers) {
+  private static HostColumn carried(
+      IpcReader arrow, IndexSummary.Heading heading, int position, int binBuffers) {
     ColumnType type = Objects.requireNonNull(IpcTypes.of(arrow.schema().fields(1 + position)));
-    return new HostColumn(heading.name(),
-        type,
-        arrow.batches().stream()
-            .map(batch -> batch.chunk(BIN_NODES + position, binBuffers + 2 * position)).toList()).meaning(heading.meaning());
+    return new HostColumn(
+            heading.name(),
+            type,
+            arrow.batches().stream()
+                .map(batch -> batch.chunk(BIN_NODES + position, binBuffers + 2 * position))
+                .toList())
+        .meaning(heading.meaning());
   }
 }

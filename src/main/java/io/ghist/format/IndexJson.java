@@ -1,11 +1,10 @@
 package io.ghist.format;
 
-import java.util.List;
-import io.ghist.data.Unit;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import io.ghist.data.HostColumn;
+import io.ghist.data.Unit;
 import io.ghist.index.BinnedIndex;
 import io.ghist.index.Carried;
 import io.ghist.index.FeatureCuts;
@@ -14,6 +13,7 @@ import io.ghist.support.Internal;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.StringWriter;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Describes cuts and indexes in JSON. */
@@ -42,7 +42,7 @@ public final class IndexJson {
           for (int f = 0; f < cuts.features().size(); f++) {
             startFeature(json, cuts.feature(f));
             writeBins(json, cuts.feature(f));
- if (index != null) {
+            if (index != null) {
               json.writeFieldName("hitCounts");
               json.writeArray(index.hitCounts(f), 0, cuts.feature(f).bins());
               json.writeNumberField("missingCount", index.missingCount(f));
@@ -117,7 +117,9 @@ public final class IndexJson {
     json.writeStartObject();
     json.writeStringField("name", feature.name());
     json.writeStringField("type", feature.typeName());
- if (feature.unit() != Unit.NONE) { json.writeStringField("unit", feature.unit().toString()); }
+    if (feature.unit() != Unit.NONE) {
+      json.writeStringField("unit", feature.unit().toString());
+    }
     json.writeNumberField("bins", feature.bins());
   }
 
@@ -143,7 +145,9 @@ public final class IndexJson {
     json.writeFieldName("missing");
     if (cuts.missing().isPresent()) {
       writeExact(json, cuts.missing().get());
-    } else { json.writeString(cuts.missingText().orElse(null)); }
+    } else {
+      json.writeString(cuts.missingText().orElse(null));
+    }
     json.writeStringField("absent", cuts.absent().toString());
   }
 

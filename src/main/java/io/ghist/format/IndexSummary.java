@@ -1,18 +1,16 @@
 package io.ghist.format;
 
-import io.ghist.index.Blanks;
-import io.ghist.data.Categories;
-import io.ghist.data.Meaning;
-import java.util.stream.Stream;
-import io.ghist.data.Unit;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.ghist.data.Absent;
+import io.ghist.data.Categories;
 import io.ghist.data.HostColumn;
-import io.ghist.data.MissingValue;
+import io.ghist.data.Meaning;
+import io.ghist.data.Unit;
 import io.ghist.data.ValueType;
+import io.ghist.index.Blanks;
 import io.ghist.index.Carried;
 import io.ghist.index.FeatureCuts;
 import io.ghist.index.GHistIndexMatrix;
@@ -33,6 +31,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,9 +57,9 @@ record IndexSummary(
     Map<Carried, Heading> carried) {
 
   /** What the Arrow schema does not say of a carried column. */
- record Heading(String name, Meaning meaning) {}
+  record Heading(String name, Meaning meaning) {}
 
- static void write(GHistIndexMatrix index, Sink sink) throws IOException {
+  static void write(GHistIndexMatrix index, Sink sink) throws IOException {
     Writer out = new Writer(sink);
     out.numbers(index.rows(), index.bits(), index.features());
     out.text(index.layout().toString());
@@ -78,7 +77,10 @@ record IndexSummary(
       out.text(feature.name());
       out.text(feature.type().toString());
       // For a feature the flag of its categories says whether it has a bin for others.
-      out.meaning(feature.isCategorical() ? new Categories(feature.categories(), feature.otherBin().isPresent()) : feature.unit());
+      out.meaning(
+          feature.isCategorical()
+              ? new Categories(feature.categories(), feature.otherBin().isPresent())
+              : feature.unit());
       long[] keys = feature.keysFor(feature.type().widest(), feature.unit());
       out.numbers(keys.length);
       out.numbers(keys);
@@ -102,7 +104,8 @@ record IndexSummary(
     String missing = in.text();
     Map<Carried, Heading> carried = new EnumMap<>(Carried.class);
     for (Carried role : Carried.values()) {
-      Optional.ofNullable(in.text()).ifPresent(name -> carried.put(role, new Heading(name, in.meaning())));
+      Optional.ofNullable(in.text())
+          .ifPresent(name -> carried.put(role, new Heading(name, in.meaning())));
     }
     IntStream.Builder unstored = IntStream.builder();
     List<FeatureCuts> features = new ArrayList<>();
@@ -120,8 +123,7 @@ record IndexSummary(
       unstored.add(Math.toIntExact(in.number()));
       hits.add(in.numbers(features.getLast().bins()));
     }
-    HistogramCuts cuts =
-        new HistogramCuts(features, Blanks.parse(missing, absent));
+    HistogramCuts cuts = new HistogramCuts(features, Blanks.parse(missing, absent));
     SparseCodes codes =
         layout == Layout.SPARSE ? new SparseCodes(cuts, unstored.build().toArray()) : null;
     return new IndexSummary(

@@ -1,6 +1,5 @@
 package io.ghist.format;
 
-import io.ghist.support.Internal;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -68,7 +67,8 @@ public enum TextSetting {
     switch (this) {
       case DELIMITER ->
           require(
-              DELIMITERS.containsKey(value) || value.matches("[\\x01-\\x7f&&[^\\p{Alnum}\"\r\n.+-]]"),
+              DELIMITERS.containsKey(value)
+                  || value.matches("[\\x01-\\x7f&&[^\\p{Alnum}\"\r\n.+-]]"),
               "comma, semicolon, tab, pipe, space, none, or an ASCII sign that numbers lack",
               value);
       case SKIP -> require(value.matches("\\d{1,9}"), "a number of lines, from 0", value);

@@ -1,9 +1,10 @@
 package io.ghist.index;
 
 import io.ghist.data.Absent;
-import io.ghist.support.Internal;
 import io.ghist.data.MissingValue;
+import io.ghist.support.Internal;
 import org.jspecify.annotations.Nullable;
+
 /**
  * What is missing besides null and NaN, and what a sparse input's absent entries are.
  *

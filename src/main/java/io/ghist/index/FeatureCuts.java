@@ -1,18 +1,19 @@
 package io.ghist.index;
 
-import java.util.Arrays;
-import java.math.BigInteger;
 import io.ghist.data.ColumnType;
-import java.util.HashSet;
-import io.ghist.support.Internal;
 import io.ghist.data.KeyConversion;
 import io.ghist.data.KeyRange;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.OptionalInt;
 import io.ghist.data.Unit;
 import io.ghist.data.ValueType;
+import io.ghist.support.Internal;
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One feature's bins: strictly increasing cuts, or categories. The bin of a number x is the number
  * of cuts that are at most x, so bin b holds {@code cut(b - 1) <= x < cut(b)}. Immutable.
@@ -29,6 +30,7 @@ public final class FeatureCuts {
   private final long[] keys;
   private final @Nullable List<String> categories;
   private final boolean other;
+  private final int bins;
 
   /** Takes ownership of the cuts' keys. */
   @Internal
@@ -39,8 +41,11 @@ public final class FeatureCuts {
       increasing &= keys[i - 1] < keys[i];
     }
     KeyRange numbers = type.widest().keys();
-    if (!increasing || (keys.length > 0 && !(numbers.contains(keys[0]) && numbers.contains(keys[keys.length - 1])))) {
-      throw new IllegalArgumentException("the cuts of feature '" + name + "' are not strictly increasing " + type + " numbers");
+    if (!increasing
+        || (keys.length > 0
+            && !(numbers.contains(keys[0]) && numbers.contains(keys[keys.length - 1])))) {
+      throw new IllegalArgumentException(
+          "the cuts of feature '" + name + "' are not strictly increasing " + type + " numbers");
     }
     if (unit != Unit.NONE && type != ValueType.INT64) {
       throw new IllegalArgumentException("feature '" + name + "' has a unit, so it must be int64");
@@ -56,15 +61,23 @@ public final class FeatureCuts {
     }
   }
 
-  private FeatureCuts(String name, ValueType type, Unit unit, long[] keys, @Nullable List<String> categories, boolean other) {
+  private FeatureCuts(
+      String name,
+      ValueType type,
+      Unit unit,
+      long[] keys,
+      @Nullable List<String> categories,
+      boolean other) {
     this.name = name;
     this.type = type;
     this.unit = unit;
     this.keys = keys;
     this.categories = categories;
     this.other = other;
-    if (bins() > HistogramCuts.MAX_BINS) {
-      throw new IllegalArgumentException("feature '" + name + "' has more than " + HistogramCuts.MAX_BINS + " bins");
+    bins = categories == null ? keys.length + 1 : Math.max(1, categories.size() + (other ? 1 : 0));
+    if (bins > HistogramCuts.MAX_BINS) {
+      throw new IllegalArgumentException(
+          "feature '" + name + "' has more than " + HistogramCuts.MAX_BINS + " bins");
     }
   }
 
@@ -90,7 +103,7 @@ public final class FeatureCuts {
 
   /** Returns the number of bins, which is at least 1. */
   public int bins() {
-    return categories == null ? keys.length + 1 : Math.max(1, categories.size() + (other ? 1 : 0));
+    return bins;
   }
 
   /** Returns whether the bins are categories. */
@@ -125,11 +138,15 @@ public final class FeatureCuts {
   @Internal
   public long[] keysFor(ColumnType column, Unit columnUnit) {
     boolean rescaled = columnUnit.nanoseconds() != unit.nanoseconds();
-    if (!rescaled && column.valueType() == type && (column == type.widest() || holdsAll(column.keys()))) {
+    if (!rescaled
+        && column.valueType() == type
+        && (column == type.widest() || holdsAll(column.keys()))) {
       return keys;
     }
     return Arrays.stream(keys)
-        .mapToObj(key -> rescaled ? unit.firstAtLeast(BigInteger.valueOf(key), columnUnit) : type.value(key))
+        .mapToObj(
+            key ->
+                rescaled ? unit.firstAtLeast(BigInteger.valueOf(key), columnUnit) : type.value(key))
         .flatMapToLong(value -> KeyConversion.firstAtLeast(column, value).stream())
         .toArray();
   }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,8 +20,10 @@ public final class HistogramCuts {
 
   private final List<FeatureCuts> features;
   private final Blanks blanks;
-  private final Map<String, Integer> positions;
   private final long[] cutPtrs;
+
+  /** Made on first use, since it takes longer than all else here for a million features. */
+  private volatile @Nullable Map<String, Integer> positions;
 
   /** Joins the cuts of features with distinct names. */
   @Internal
@@ -30,15 +33,17 @@ public final class HistogramCuts {
     }
     this.features = List.copyOf(features);
     this.blanks = blanks;
-    positions = HashMap.newHashMap(features.size());
     cutPtrs = new long[features.size() + 1];
     for (int f = 0; f < features.size(); f++) {
-      FeatureCuts feature = features.get(f);
-      if (positions.put(feature.name(), f) != null) {
-        throw new IllegalArgumentException("feature '" + feature.name() + "' occurs twice");
-      }
-      cutPtrs[f + 1] = cutPtrs[f] + feature.bins();
+      cutPtrs[f + 1] = cutPtrs[f] + features.get(f).bins();
     }
+  }
+
+  /** Returns these cuts, after checking that no name occurs twice. */
+  @Internal
+  public HistogramCuts checked() {
+    var _ = positions();
+    return this;
   }
 
   /** Returns the features, in the order of the index's columns. */
@@ -53,7 +58,7 @@ public final class HistogramCuts {
 
   /** Returns the position of the feature with this name, or -1. */
   public int indexOf(String name) {
-    return positions.getOrDefault(name, -1);
+    return positions().getOrDefault(name, -1);
   }
 
   /** Returns the number that is missing besides null and NaN, if there is one. */
@@ -93,7 +98,10 @@ public final class HistogramCuts {
 
   /** Returns the most bins that any one feature has. */
   public int mostBins() {
-    return features.stream().mapToInt(FeatureCuts::bins).max().orElseThrow();
+    return IntStream.range(0, features.size())
+        .map(f -> (int) (cutPtrs[f + 1] - cutPtrs[f]))
+        .max()
+        .orElseThrow();
   }
 
   @Override
@@ -111,5 +119,19 @@ public final class HistogramCuts {
   @Override
   public String toString() {
     return "HistogramCuts[" + features.size() + " features, " + totalBins() + " bins]";
+  }
+
+  private Map<String, Integer> positions() {
+    Map<String, Integer> known = positions;
+    if (known == null) {
+      known = HashMap.newHashMap(features.size());
+      for (FeatureCuts feature : features) {
+        if (known.put(feature.name(), known.size()) != null) {
+          throw new IllegalArgumentException("feature '" + feature.name() + "' occurs twice");
+        }
+      }
+      positions = known;
+    }
+    return known;
   }
 }

@@ -1,29 +1,25 @@
 package io.ghist.quantile;
 
-import java.util.BitSet;
-import java.util.function.ObjIntConsumer;
 import io.ghist.compute.Answer;
 import io.ghist.compute.Input;
 import io.ghist.compute.Query;
 import io.ghist.compute.Session;
 import io.ghist.compute.Tuning;
-import io.ghist.index.FeatureCuts;
 import io.ghist.support.Job;
 import io.ghist.support.Phase;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
+import java.util.function.ObjIntConsumer;
 
 /**
  * Finds every feature's exact cuts. A back end sorts the short features whole, and answers rounds
  * of queries about the long ones.
  */
 public final class CutFinder {
-  
 
   /** Features share rounds until their answers hold about this many buckets and keys. */
   private static final long ROUND_ENTRIES = 1 << 23;
@@ -65,7 +61,8 @@ public final class CutFinder {
     int[] shortOnes = Arrays.stream(features).filter(f -> session.entries(f) <= limit).toArray();
     int[] longOnes = Arrays.stream(features).filter(f -> session.entries(f) > limit).toArray();
     if (shortOnes.length > 0) {
-      session.sort(shortOnes, (f, column) -> counted.accept(Found.of(column, zeros.apply(f), rule(f)), f));
+      session.sort(
+          shortOnes, (f, column) -> counted.accept(Found.of(column, zeros.apply(f), rule(f)), f));
     }
     if (longOnes.length > 0) {
       search(longOnes, counted);
@@ -119,6 +116,4 @@ public final class CutFinder {
       open.removeIf(FeatureSearch::isDone);
     }
   }
-
-  
 }

@@ -34,7 +34,7 @@ final class FeatureSearch {
   private Grid grid = Grid.SINGLE;
   private @Nullable Refinement refinement;
   private Query query;
- private boolean done;
+  private boolean done;
 
   FeatureSearch(
       Input input, int feature, long entries, AbsentZeros zeros, Rule rule, Tuning tuning) {
@@ -48,9 +48,11 @@ final class FeatureSearch {
     query = new Query.Sample(feature, Math.clamp(entries / 512, 256, 1024));
   }
 
-  boolean isDone() { return done; }
+  boolean isDone() {
+    return done;
+  }
 
-/** Returns the question that awaits its answer. */
+  /** Returns the question that awaits its answer. */
   Query query() {
     return query;
   }
@@ -97,10 +99,13 @@ final class FeatureSearch {
   }
 
   private Optional<Found> applyRule() {
-    List<Cell> bins = rule.bins(distribution); done = distribution.isSettled(); if (done) {
+    List<Cell> bins = rule.bins(distribution);
+    done = distribution.isSettled();
+    if (done) {
       return Optional.of(Found.of(bins, distribution.weight()));
     }
-    refinement = new Refinement(feature, grid, distribution.takeWanted(), zeros, tuning, bins.size());
+    refinement =
+        new Refinement(feature, grid, distribution.takeWanted(), zeros, tuning, bins.size());
     query = refinement.probe();
     return Optional.empty();
   }

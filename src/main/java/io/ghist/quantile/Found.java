@@ -1,10 +1,11 @@
 package io.ghist.quantile;
 
-import java.util.Arrays;
+import io.ghist.compute.SortedColumn;
 import io.ghist.data.ColumnType;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.LongStream;
-import io.ghist.compute.SortedColumn;
+
 /**
  * One feature's bins as keys.
  *
@@ -37,7 +38,8 @@ public record Found(long first, long[] cuts, long[] binWeights) {
       size = zeros.addTo(keys, weights, size);
     }
     if (size > 0 && size <= rule.maxBins()) {
-      // The rule would give each value a bin too, at a cost that tells among a million tiny columns.
+      // The rule would give each value a bin too, at a cost that tells among a million tiny
+      // columns.
       return new Found(keys[0], Arrays.copyOfRange(keys, 1, size), Arrays.copyOf(weights, size));
     }
     Node root = new Node(ColumnType.INT64.keys(), column.size());
@@ -48,6 +50,8 @@ public record Found(long first, long[] cuts, long[] binWeights) {
 
   /** Returns the key that starts each bin that is not empty. */
   public long[] starts() {
-    return binWeights[0] == 0 ? cuts : LongStream.concat(LongStream.of(first), Arrays.stream(cuts)).toArray();
+    return binWeights[0] == 0
+        ? cuts
+        : LongStream.concat(LongStream.of(first), Arrays.stream(cuts)).toArray();
   }
 }

@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import io.ghist.data.KeyRange;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A range of keys in a {@link Distribution}. A round divides it into cells. */
 final class Node {
   private static final long UNKNOWN = -1;
+  private static final int[] NONE = {};
 
   private final KeyRange keys;
   private final long rows;
@@ -20,6 +22,11 @@ final class Node {
   private int to;
   private int cursor;
   private @Nullable Node @Nullable [] children;
+
+  /** The rule asks for the heavy cells again and again, and mostly these are still all of them. */
+  private int[] heaviest = NONE;
+
+  private long heaviestOther = Long.MAX_VALUE;
 
   /** Makes a root for a column, whose missing entries count among {@code rows}. */
   Node(KeyRange keys, long rows) {
@@ -115,10 +122,11 @@ final class Node {
   }
 
   void collectHeavierThan(long weight, List<Cell> cells) {
-    long[] ends = this.ends;
-    long previous = start;
-    for (int i = from; i < to; previous = ends[i++]) {
-      if (ends[i] - previous > weight) {
+    if (weight < heaviestOther) {
+      findHeavierThan(weight);
+    }
+    for (int i : heaviest) {
+      if (ends[i] - startOf(i) > weight) {
         Node child = child(i);
         if (child != null && child.hasCells()) {
           child.collectHeavierThan(weight, cells);
@@ -127,6 +135,25 @@ final class Node {
         }
       }
     }
+  }
+
+  private void findHeavierThan(long weight) {
+    IntStream.Builder found = IntStream.builder();
+    long[] ends = this.ends;
+    long other = 0;
+    long previous = start;
+    for (int i = from; i < to; previous = ends[i++]) {
+      long own = ends[i] - previous;
+      if (own > other) {
+        if (own > weight) {
+          found.add(i);
+        } else {
+          other = own;
+        }
+      }
+    }
+    heaviest = found.build().toArray();
+    heaviestOther = other;
   }
 
   private long startOf(int index) {

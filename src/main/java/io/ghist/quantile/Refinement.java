@@ -24,8 +24,7 @@ final class Refinement {
   private final Query.Probe probe;
 
   /** Gathers the nodes if that is cheaper than another pass, and counts into them if not. */
-  Refinement(
-      int feature, Grid grid, List<Node> nodes, AbsentZeros zeros, Tuning tuning, int bins) {
+  Refinement(int feature, Grid grid, List<Node> nodes, AbsentZeros zeros, Tuning tuning, int bins) {
     this.nodes = nodes;
     this.zeros = zeros;
     int count = nodes.size();

@@ -2,6 +2,7 @@ package io.ghist.quantile;
 
 import io.ghist.data.Categories;
 import java.util.List;
+
 /** Which of a feature's values start a bin. */
 sealed interface Rule {
   /** Returns how many distinct values get a bin each. */

@@ -8,5 +8,11 @@ import java.lang.annotation.Target;
  * Marks what is public only so that ghist's packages can share it. It may change in any release.
  */
 @Documented
-@Target({ElementType.PACKAGE, ElementType.TYPE, ElementType.METHOD, ElementType.CONSTRUCTOR, ElementType.FIELD})
+@Target({
+  ElementType.PACKAGE,
+  ElementType.TYPE,
+  ElementType.METHOD,
+  ElementType.CONSTRUCTOR,
+  ElementType.FIELD
+})
 public @interface Internal {}

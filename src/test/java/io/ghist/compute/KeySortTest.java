@@ -1,11 +1,13 @@
 package io.ghist.compute;
 
-import java.util.Arrays;
-import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.ghist.testing.Shape;
-import java.util.SplittableRandom;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ghist.testing.Shape;
+import java.util.Arrays;
+import java.util.SplittableRandom;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
 class KeySortTest {
   @ParameterizedTest
   @EnumSource

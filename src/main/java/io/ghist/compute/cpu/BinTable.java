@@ -1,11 +1,11 @@
 package io.ghist.compute.cpu;
 
 import io.ghist.compute.Binning;
-import io.ghist.index.HistogramCuts;
 import io.ghist.compute.Counts;
 import io.ghist.compute.Grid;
 import io.ghist.compute.SortedKeys;
 import io.ghist.data.KeyRange;
+import io.ghist.index.HistogramCuts;
 import java.util.Arrays;
 
 /**
@@ -34,13 +34,16 @@ final class BinTable {
   private final int lowBits;
   private final int[] table;
 
- /** What {@link #label} makes of each number from {@link #bin}; empty if they are the bins. */
- private final int[] labels;
+  /** What {@link #label} makes of each number from {@link #bin}; empty if they are the bins. */
+  private final int[] labels;
 
   /** Sizes the table so that filling it takes less time than binning the span. */
   BinTable(Binning binning, int feature, Span span) {
     cuts = binning.cuts()[feature];
-    labels = binning.labels(feature).length == 0 ? binning.labels(feature) : withAbsent(binning.labels(feature));
+    labels =
+        binning.labels(feature).length == 0
+            ? binning.labels(feature)
+            : withAbsent(binning.labels(feature));
     KeyRange domain = span.column().type().keys();
     long rows = span.length();
     long perCut = domain.high() > Integer.MAX_VALUE ? SLOTS_PER_WIDE_CUT : SLOTS_PER_CUT;
@@ -114,7 +117,8 @@ final class BinTable {
 
   private static int[] withAbsent(int[] labels) {
     int[] all = new int[labels.length + Counts.SPARE];
-    Arrays.setAll(all, i -> i < labels.length && labels[i] >= 0 ? labels[i] : HistogramCuts.MAX_BINS);
+    Arrays.setAll(
+        all, i -> i < labels.length && labels[i] >= 0 ? labels[i] : HistogramCuts.MAX_BINS);
     return all;
   }
 

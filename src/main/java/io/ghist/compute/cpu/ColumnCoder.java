@@ -91,7 +91,7 @@ final class ColumnCoder {
         counter.count(block.slots, size);
       }
       table.label(block, session.lookup);
- if (binning.codes().encode(feature, block.slots, size, table.lastBin()) && !dropsAny) {
+      if (binning.codes().encode(feature, block.slots, size, table.lastBin()) && !dropsAny) {
         dropsAny = true;
       }
       store(block.slots, size, (span.from() + row) * cellBytes);

@@ -55,14 +55,13 @@ final class DenseBinner {
         group -> {
           int first = group * groupSize;
           BinTable[] tables = new BinTable[Math.min(groupSize, spans.length - first)];
-          job.forEach(tables.length, f -> tables[f] = new BinTable(binning, first + f, spans[first + f]));
+          job.forEach(
+              tables.length, f -> tables[f] = new BinTable(binning, first + f, spans[first + f]));
           job.forEach(
               parts, part -> bin(first, tables, rows * part / parts, rows * (part + 1) / parts));
         });
     return hits;
   }
-
-  
 
   private void bin(int first, BinTable[] tables, long from, long to) {
     KeyBlock block = KeyBlock.get();
@@ -81,7 +80,7 @@ final class DenseBinner {
             counters[f].count(block.slots, size);
           }
           tables[f].label(block, lookup);
- int[] word = words[at / KeyBlock.ROWS][f / perWord];
+          int[] word = words[at / KeyBlock.ROWS][f / perWord];
           pack(block.slots, size, tables[f].lastBin(), f % perWord * binning.bits(), word);
         }
       }

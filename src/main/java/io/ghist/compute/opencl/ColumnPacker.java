@@ -56,7 +56,14 @@ final class ColumnPacker {
       HostColumn column = columns.get(c);
       long validity = column.mayHaveNulls() ? starts[2 * c + 1] : DeviceColumn.NO_NULLS;
       placed.add(
-          new DeviceColumn(column.name(), column.type(), rows, buffer, starts[2 * c], validity, column.meaning()));
+          new DeviceColumn(
+              column.name(),
+              column.type(),
+              rows,
+              buffer,
+              starts[2 * c],
+              validity,
+              column.meaning()));
     }
     return placed;
   }

@@ -151,7 +151,9 @@ final class Context {
   }
 
   void endTurn() {
-    if (turn.getHoldCount() == 1) { transfers.dropSpill(); }
- turn.unlock();
+    if (turn.getHoldCount() == 1) {
+      transfers.dropSpill();
+    }
+    turn.unlock();
   }
 }

@@ -1,22 +1,22 @@
 package io.ghist.compute.opencl;
 
-import io.ghist.data.Column;
-import java.util.stream.IntStream;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.ghist.compute.Binning;
 import io.ghist.compute.SortedKeys;
+import io.ghist.data.Column;
 import io.ghist.support.Job;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /** A binning's cuts on the device, and the hit counts that kernels add up for them. */
 final class DeviceCuts implements AutoCloseable {
   private static final int COUNTING = 1;
- private static final int LABELLING = 2;
+  private static final int LABELLING = 2;
 
- private final Context context;
+  private final Context context;
   private final Binning binning;
   private final Job job;
   private final int keyBytes;
@@ -25,7 +25,7 @@ final class DeviceCuts implements AutoCloseable {
   private final Owner owner;
   private final ClBuffer keys;
   private final ClBuffer counters;
- private final ClBuffer labels;
+  private final ClBuffer labels;
 
   static DeviceCuts upload(Context context, Precision precision, Binning binning, Job job) {
     return Owner.forResult(owner -> new DeviceCuts(context, precision, binning, owner, job));
@@ -47,9 +47,13 @@ final class DeviceCuts implements AutoCloseable {
         owner.own(
             context.allocate((binning.wantsHits() ? total + cuts.length : 1) * Integer.BYTES));
     counters.clear();
- labels = binning.labels() == null ? keys : owner.own(context.upload(Column.of("", flatLabels()), job)); }
+    labels =
+        binning.labels() == null
+            ? keys
+            : owner.own(context.upload(Column.of("", flatLabels()), job));
+  }
 
- /** Returns where each feature's cuts start among the keys, then the end. */
+  /** Returns where each feature's cuts start among the keys, then the end. */
   long[] starts() {
     return starts;
   }
@@ -104,7 +108,11 @@ final class DeviceCuts implements AutoCloseable {
 
   private int[] flatLabels() {
     return IntStream.range(0, starts.length - 1)
-        .flatMap(f -> binning.labels(f).length > 0 ? Arrays.stream(binning.labels(f)) : IntStream.rangeClosed(0, binning.cuts()[f].length))
+        .flatMap(
+            f ->
+                binning.labels(f).length > 0
+                    ? Arrays.stream(binning.labels(f))
+                    : IntStream.rangeClosed(0, binning.cuts()[f].length))
         .toArray();
   }
 

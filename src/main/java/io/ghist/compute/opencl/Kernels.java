@@ -95,9 +95,15 @@ final class Kernels {
         Cl.create(
             status -> CL.clCreateProgramWithSource(context, sources.length, sources, null, status));
     String options =
-        "-w -cl-std=" + program.standard + " -D GROUP=" + groupSize(program) + " " + program.options;
+        "-w -cl-std="
+            + program.standard
+            + " -D GROUP="
+            + groupSize(program)
+            + " "
+            + program.options;
     cl_device_id[] devices = {device};
- if (SignalGuard.around(() -> CL.clBuildProgram(built, 1, devices, options, null, null)) != CL.CL_SUCCESS) {
+    if (SignalGuard.around(() -> CL.clBuildProgram(built, 1, devices, options, null, null))
+        != CL.CL_SUCCESS) {
       String log =
           Cl.text(
               (size, value, out) ->

@@ -97,7 +97,13 @@ public final class OpenClDevice {
     ColumnPacker packer = new ColumnPacker(columns, 0, table.rows());
     ClBuffer buffer = packer.upload(open(), Job.quiet(), _ -> {});
     return new DeviceTable(
-        new Table(table.source(), packer.columnsIn(buffer), table.unreadable(), table.sparse(), table.marks()), buffer);
+        new Table(
+            table.source(),
+            packer.columnsIn(buffer),
+            table.unreadable(),
+            table.sparse(),
+            table.marks()),
+        buffer);
   }
 
   /** Returns a new buffer of undefined content, which the caller closes. */

@@ -59,7 +59,8 @@ public final class OpenClDevices {
   private static synchronized Found find() {
     if (found == null) {
       try {
-        found = new Found(SignalGuard.around(OpenClDevices::list), "no OpenCL driver reports a device");
+        found =
+            new Found(SignalGuard.around(OpenClDevices::list), "no OpenCL driver reports a device");
       } catch (LinkageError e) {
         found = new Found(List.of(), "no OpenCL runtime is installed");
       }

@@ -1,14 +1,16 @@
 package io.ghist.compute.opencl;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
-import java.lang.invoke.MethodHandle;
-import java.lang.foreign.Arena;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.MethodHandle;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.lang.foreign.ValueLayout;
+
 /**
  * Gives the JVM its signal handlers back after a call into a driver. Drivers built on LLVM, such as
  * PoCL, install their own as they load or compile. The JVM raises SIGSEGV in normal work, and with
@@ -29,7 +31,10 @@ final class SignalGuard {
           .map(
               address ->
                   Linker.nativeLinker()
-                      .downcallHandle(address, FunctionDescriptor.of(JAVA_INT, JAVA_INT, ValueLayout.ADDRESS, ValueLayout.ADDRESS)));
+                      .downcallHandle(
+                          address,
+                          FunctionDescriptor.of(
+                              JAVA_INT, JAVA_INT, ValueLayout.ADDRESS, ValueLayout.ADDRESS)));
 
   private SignalGuard() {}
 

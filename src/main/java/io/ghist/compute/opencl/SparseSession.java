@@ -114,7 +114,8 @@ final class SparseSession extends OpenClSession {
           input.count(),
           cuts.keys(),
           cuts.counters(),
-          cuts.labels(), cuts.flags());
+          cuts.labels(),
+          cuts.flags());
       cuts.collectHits();
       job.advance(input.entries());
       return new Binned<>(layouts().compact(matrix, binning.storage()), cuts.hitCounts());

@@ -1,21 +1,23 @@
 package io.ghist.compute.opencl;
 
-import org.junit.jupiter.api.condition.EnabledOnOs;
-import org.junit.jupiter.api.condition.OS;
-import java.lang.foreign.Linker;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Arena;
-import java.nio.file.Files;
-import java.io.IOException;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import java.lang.foreign.MemorySegment;
-import java.nio.file.Path;
-import io.ghist.testing.Samples;
-import org.junit.jupiter.api.Test;
-import io.ghist.testing.TestDevices;
-import java.lang.foreign.ValueLayout;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ghist.testing.Samples;
+import io.ghist.testing.TestDevices;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+
 class SignalGuardTest {
   private static final int SIGSEGV = 11;
 
@@ -39,7 +41,8 @@ class SignalGuardTest {
   private static String libraryAt(long address) throws IOException {
     for (String line : Files.readAllLines(Path.of("/proc/self/maps"))) {
       String[] bounds = line.split("[- ]", 3);
-      if (Long.parseUnsignedLong(bounds[0], 16) <= address && address < Long.parseUnsignedLong(bounds[1], 16)) {
+      if (Long.parseUnsignedLong(bounds[0], 16) <= address
+          && address < Long.parseUnsignedLong(bounds[1], 16)) {
         return line;
       }
     }
