@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.IntVector;
-import org.apache.arrow.vector.VarCharVector;
+import org.apache.arrow.vector.VarBinaryVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.junit.jupiter.api.Test;
@@ -97,15 +97,15 @@ class InputKindsTest {
   }
 
   @Test
-  void aColumnOfTextIsRefusedUnlessItIsIgnored() {
+  void aBinaryColumnIsRefusedUnlessItIsIgnored() {
     try (BufferAllocator allocator = new RootAllocator();
         VectorSchemaRoot batch =
             VectorSchemaRoot.of(
-                new VarCharVector("city", allocator), new IntVector("x", allocator))) {
+                new VarBinaryVector("city", allocator), new IntVector("x", allocator))) {
       batch.setRowCount(3);
       assertThatThrownBy(() -> GHist.builder().build().index(batch))
           .isInstanceOf(GHistException.class)
-          .hasMessageContainingAll("Utf8", "'city'", "ignore");
+          .hasMessageContainingAll("Binary", "'city'", "ignore");
       assertThat(GHist.builder().ignore("city").build().cuts(batch).features()).hasSize(1);
     }
   }

@@ -1,54 +1,67 @@
 package io.ghist.format;
 
-import io.ghist.data.ColumnType;
 import io.ghist.data.Table;
-import io.ghist.format.TableAssembler.Heading;
 import io.ghist.support.GHistException;
 import io.ghist.support.Job;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.arrow.flatbuf.Field;
-import org.apache.arrow.flatbuf.Schema;
 
 /** Reads Arrow IPC files and streams as one table, by mapping them. */
 final class ArrowFiles {
   private ArrowFiles() {}
 
-  static Table read(List<InputFile> files, String source, Arena arena, Job job) {
-    InputFile first = files.getFirst();
-    TableAssembler table = read(first, arena);
-    for (InputFile file : files.subList(1, files.size())) {
+  static Table read(
+      List<InputFile> files, String source, Arena arena, ReadOptions options, Job job) {
+    List<TableAssembler> parts = new ArrayList<>();
+    for (InputFile file : files) {
       job.checkInterrupt();
-      TableAssembler part = read(file, arena);
-      for (int i = 0; i < Math.max(table.headings().size(), part.headings().size()); i++) {
-        if (!describe(part, i).equals(describe(table, i))) {
+      parts.add(read(file, arena, options));
+    }
+    TableAssembler table = parts.getFirst();
+    // The file that gave each column its type, which one of the null type does not.
+    Path[] typedBy = new Path[table.columns().size() + 1];
+    for (int p = 1; p < parts.size(); p++) {
+      List<ArrowColumn> expected = table.columns();
+      List<ArrowColumn> found = parts.get(p).columns();
+      for (int i = 0; i < Math.max(expected.size(), found.size()); i++) {
+        if (i >= Math.min(expected.size(), found.size())
+            || !expected.get(i).accepts(found.get(i))) {
+          Path first = typedBy[i] == null ? files.getFirst().path() : typedBy[i];
           throw TableAssembler.mismatch(
-              file.path(), describe(part, i), first.path(), describe(table, i));
+              files.get(p).path(), describe(found, i), first, describe(expected, i));
+        }
+        if (expected.get(i).isNull()) {
+          typedBy[i] = files.get(p).path();
         }
       }
-      table.addAll(part);
+      table.addAll(parts.get(p));
     }
-    return table.build(source, arena, job.threads());
+    return table.build(source, arena, job);
   }
 
-  private static TableAssembler read(InputFile file, Arena arena) {
+  private static TableAssembler read(InputFile file, Arena arena, ReadOptions options) {
     MemorySegment bytes = file.content(arena);
+    String origin = file.path().toString();
     if (Seal.isOn(bytes)) {
-      throw new GHistException(file.path() + " is a ghist index, not a table of features");
+      throw new GHistException(origin + " is a ghist index, not a table of features");
     }
     try {
-      IpcReader reader = new IpcReader(bytes, file.path().toString());
-      TableAssembler table = new TableAssembler(headings(reader.schema()));
-      for (IpcReader.Batch batch : reader.batches()) {
-        BatchCursor cursor = new BatchCursor(batch);
-        for (int i = 0; i < table.headings().size(); i++) {
-          ColumnType type = table.headings().get(i).type();
-          if (type != null) {
-            table.add(i, cursor.next(type.bytes()));
-          } else if (table.isMap(i)) {
-            table.add(i, cursor.nextMap());
+      IpcReader reader = new IpcReader(bytes, origin);
+      TableAssembler table = new TableAssembler(reader.schema(), options);
+      IpcDictionaries dictionaries = new IpcDictionaries(table.columns());
+      for (IpcReader.Step step : reader.steps()) {
+        if (step.dictionary() != null) {
+          dictionaries.update(step.dictionary(), step.batch());
+          continue;
+        }
+        BatchCursor cursor = new BatchCursor(step.batch(), dictionaries);
+        for (int i = 0; i < table.columns().size(); i++) {
+          ArrowColumn column = table.columns().get(i);
+          if (column.isRead()) {
+            column.add(origin, cursor.next(column.kind()));
           } else {
             cursor.skip(reader.schema().fields(i));
           }
@@ -60,30 +73,13 @@ final class ArrowFiles {
       throw e;
     } catch (RuntimeException e) {
       throw new GHistException(
-          file.path() + " is damaged: its Arrow metadata does not fit its data; copy it again", e);
+          origin + " is damaged: its Arrow metadata does not fit its data; copy it again", e);
     }
   }
 
-  private static List<Heading> headings(Schema schema) {
-    List<Heading> headings = new ArrayList<>();
-    for (int i = 0; i < schema.fieldsLength(); i++) {
-      Field field = schema.fields(i);
-      headings.add(
-          Heading.of(
-              field.name(),
-              IpcTypes.of(field),
-              IpcTypes.mapOf(field),
-              field.typeType(),
-              field.dictionary() != null));
-    }
-    return headings;
-  }
-
-  private static String describe(TableAssembler table, int column) {
-    if (column >= table.headings().size()) {
-      return "no further column";
-    }
-    Heading heading = table.headings().get(column);
-    return heading.description() + " column '" + heading.name() + "'";
+  private static String describe(List<ArrowColumn> columns, int at) {
+    return at >= columns.size()
+        ? "no further column"
+        : columns.get(at).kind().description() + " column '" + columns.get(at).name() + "'";
   }
 }

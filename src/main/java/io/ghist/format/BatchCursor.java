@@ -3,9 +3,11 @@ package io.ghist.format;
 import static java.util.Objects.checkIndex;
 import static java.util.Objects.requireNonNull;
 
-import io.ghist.data.HostColumn;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.arrow.flatbuf.Field;
+import org.apache.arrow.flatbuf.FieldNode;
 import org.apache.arrow.flatbuf.MetadataVersion;
 import org.apache.arrow.flatbuf.Type;
 import org.apache.arrow.flatbuf.Union;
@@ -13,44 +15,48 @@ import org.apache.arrow.flatbuf.UnionMode;
 
 /** Walks the fields of one record batch, whose nodes and buffers lie in one flat list each. */
 final class BatchCursor {
-  private static final int MAX_NESTING = 64;
-
   private final IpcReader.Batch batch;
+  private final IpcDictionaries dictionaries;
   private int node;
   private int buffer;
   private int view;
 
-  BatchCursor(IpcReader.Batch batch) {
+  BatchCursor(IpcReader.Batch batch, IpcDictionaries dictionaries) {
     this.batch = batch;
+    this.dictionaries = dictionaries;
   }
 
-  /** Reads the next field, which holds plain numbers of so many bytes. */
-  HostColumn.Chunk next(int bytes) {
-    HostColumn.Chunk chunk = flat();
-    MemorySegment validity = chunk.validity();
-    if (chunk.rows() != batch.header().length()
-        || chunk.rows() < 0
-        || chunk.rows() > chunk.values().byteSize() / bytes
-        || (validity != null && validity.byteSize() < Math.ceilDiv(chunk.rows(), Byte.SIZE))) {
-      throw new IllegalArgumentException("a column's length is not its batch's or its buffers'");
+  /** Finds the next field's buffers, without reading them. */
+  ArrowArray next(ArrowKind kind) {
+    ArrowArray array = array(kind);
+    if (array.rows() != batch.header().length()) {
+      throw new IllegalArgumentException("a column's length is not its batch's");
     }
-    return chunk;
+    return array;
   }
 
-  /** Reads the next field, which holds maps from numbers to numbers. */
-  MapColumn.Chunk nextMap() {
-    HostColumn.Chunk maps = next(Integer.BYTES);
-    // The struct around a key and its value is never null.
-    node++;
-    buffer++;
-    return new MapColumn.Chunk(maps, flat(), flat());
+  private ArrowArray array(ArrowKind kind) {
+    FieldNode field = batch.header().nodes(checkIndex(node++, batch.header().nodesLength()));
+    long rows = checkIndex(field.length(), Long.MAX_VALUE);
+    int count = kind.buffers() + (kind instanceof ArrowKind.StringViews ? viewBuffers() : 0);
+    List<MemorySegment> buffers = new ArrayList<>(kind.buffers());
+    for (int i = 0; i < count; i++) {
+      buffers.add(batch.buffer(buffer++));
+    }
+    List<ArrowArray> children = new ArrayList<>();
+    for (ArrowKind child : kind.children()) {
+      children.add(array(child));
+    }
+    List<ArrowArray> dictionary =
+        kind instanceof ArrowKind.Coded coded ? dictionaries.get(coded.id()) : List.of();
+    return new ArrowArray(
+        kind, rows, field.nullCount() != 0, buffers, batch.codec(), children, dictionary);
   }
 
-  private HostColumn.Chunk flat() {
-    HostColumn.Chunk chunk = batch.chunk(node, buffer);
-    node++;
-    buffer += 2;
-    return chunk;
+  private int viewBuffers() {
+    int index = checkIndex(view++, batch.header().variadicBufferCountsLength());
+    return (int)
+        checkIndex(batch.header().variadicBufferCounts(index), batch.header().buffersLength());
   }
 
   /** Passes over the next field, of any type. */
@@ -59,7 +65,7 @@ final class BatchCursor {
   }
 
   private void skip(Field field, int depth) {
-    checkIndex(depth, MAX_NESTING);
+    checkIndex(depth, ArrowKinds.MAX_NESTING);
     checkIndex(node++, batch.header().nodesLength());
     if (field.dictionary() != null) {
       buffer += 2;
@@ -89,10 +95,7 @@ final class BatchCursor {
           Type.ListView,
           Type.LargeListView ->
           3;
-      case Type.BinaryView, Type.Utf8View -> {
-        int index = checkIndex(view++, batch.header().variadicBufferCountsLength());
-        yield 2 + Math.toIntExact(batch.header().variadicBufferCounts(index));
-      }
+      case Type.BinaryView, Type.Utf8View -> 2 + viewBuffers();
       case Type.Union -> {
         boolean dense = ((Union) requireNonNull(field.type(new Union()))).mode() == UnionMode.Dense;
         yield (dense ? 2 : 1) + (batch.version() < MetadataVersion.V5 ? 1 : 0);

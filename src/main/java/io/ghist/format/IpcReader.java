@@ -10,12 +10,20 @@ import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.IntFunction;
+import org.apache.arrow.flatbuf.Block;
+import org.apache.arrow.flatbuf.BodyCompression;
 import org.apache.arrow.flatbuf.Buffer;
+import org.apache.arrow.flatbuf.CompressionType;
+import org.apache.arrow.flatbuf.DictionaryBatch;
 import org.apache.arrow.flatbuf.Endianness;
 import org.apache.arrow.flatbuf.FieldNode;
 import org.apache.arrow.flatbuf.Footer;
+import org.apache.arrow.flatbuf.KeyValue;
 import org.apache.arrow.flatbuf.Message;
 import org.apache.arrow.flatbuf.MessageHeader;
 import org.apache.arrow.flatbuf.RecordBatch;
@@ -33,7 +41,7 @@ final class IpcReader {
   static final int CONTINUATION = -1;
 
   /** A record batch and the memory of its buffers. */
-  record Batch(RecordBatch header, short version, MemorySegment body) {
+  record Batch(RecordBatch header, short version, BufferCodec codec, MemorySegment body) {
     MemorySegment buffer(int index) {
       Buffer buffer = header.buffers(Objects.checkIndex(index, header.buffersLength()));
       return body.asSlice(buffer.offset(), buffer.length());
@@ -47,11 +55,14 @@ final class IpcReader {
     }
   }
 
+  /** A batch of rows, or of the values of a dictionary. */
+  record Step(Batch batch, @Nullable DictionaryBatch dictionary) {}
+
   private record Framed(Message message, MemorySegment body, long end) {}
 
   private final MemorySegment bytes;
   private final String source;
-  private final List<Batch> batches = new ArrayList<>();
+  private final List<Step> steps = new ArrayList<>();
   private final Schema schema;
 
   /** Reads the metadata. Damage that it does not name throws some other runtime exception. */
@@ -69,8 +80,14 @@ final class IpcReader {
     return schema;
   }
 
+  /** Returns the batches of rows. */
   List<Batch> batches() {
-    return batches;
+    return steps.stream().filter(step -> step.dictionary == null).map(Step::batch).toList();
+  }
+
+  /** Returns all batches, with each dictionary before the rows that use it. */
+  List<Step> steps() {
+    return steps;
   }
 
   static boolean hasMagicAt(MemorySegment bytes, long at) {
@@ -94,27 +111,35 @@ final class IpcReader {
       throw truncated("its footer is missing");
     }
     Footer footer = Footer.getRootAsFooter(copy(start, bytes.byteSize() - start));
+    addBlocks(footer.dictionariesLength(), footer::dictionaries, MessageHeader.DictionaryBatch);
+    Set<Long> ids = new HashSet<>();
+    for (Step step : steps) {
+      DictionaryBatch dictionary = requireNonNull(step.dictionary);
+      if (!ids.add(dictionary.id()) && !dictionary.isDelta()) {
+        throw new IllegalArgumentException("only a stream can replace a dictionary");
+      }
+    }
+    addBlocks(footer.recordBatchesLength(), footer::recordBatches, MessageHeader.RecordBatch);
+    return requireNonNull(footer.schema());
+  }
+
+  private void addBlocks(int count, IntFunction<Block> blocks, byte type) {
     long end = 0;
-    for (int i = 0; i < footer.recordBatchesLength(); i++) {
-      long at = footer.recordBatches(i).offset();
+    for (int i = 0; i < count; i++) {
+      long at = blocks.apply(i).offset();
       Framed batch = requireNonNull(messageAt(at));
-      if (at < end || batch.message.headerType() != MessageHeader.RecordBatch) {
+      if (at < end || batch.message.headerType() != type) {
         throw new IllegalArgumentException("batch " + i + " is misplaced");
       }
       add(batch);
       end = batch.end;
     }
-    return requireNonNull(footer.schema());
   }
 
   private Schema readStream() {
     Framed first = firstMessage();
     for (Framed next = messageAt(first.end); next != null; next = messageAt(next.end)) {
-      if (next.message.headerType() == MessageHeader.RecordBatch) {
-        add(next);
-      } else if (next.message.headerType() != MessageHeader.DictionaryBatch) {
-        throw new IllegalArgumentException("a message is no batch");
-      }
+      add(next);
     }
     return (Schema) requireNonNull(first.message.header(new Schema()));
   }
@@ -151,13 +176,39 @@ final class IpcReader {
   }
 
   private void add(Framed framed) {
-    RecordBatch header = (RecordBatch) requireNonNull(framed.message.header(new RecordBatch()));
-    if (header.compression() != null) {
-      throw new GHistException(
-          source
-              + " is compressed; save it without, as with to_feather(compression='uncompressed')");
+    Message message = framed.message;
+    DictionaryBatch dictionary = null;
+    RecordBatch header;
+    switch (message.headerType()) {
+      case MessageHeader.RecordBatch ->
+          header = (RecordBatch) requireNonNull(message.header(new RecordBatch()));
+      case MessageHeader.DictionaryBatch -> {
+        dictionary = (DictionaryBatch) requireNonNull(message.header(new DictionaryBatch()));
+        header = requireNonNull(dictionary.data());
+      }
+      default -> throw new IllegalArgumentException("a message is no batch");
     }
-    batches.add(new Batch(header, framed.message.version(), framed.body));
+    Batch batch = new Batch(header, message.version(), codec(message, header), framed.body);
+    steps.add(new Step(batch, dictionary));
+  }
+
+  private static BufferCodec codec(Message message, RecordBatch header) {
+    BodyCompression compression = header.compression();
+    if (compression != null) {
+      return switch (compression.codec()) {
+        case CompressionType.LZ4_FRAME -> BufferCodec.LZ4;
+        case CompressionType.ZSTD -> BufferCodec.ZSTD;
+        default -> throw new IllegalArgumentException("no codec " + compression.codec());
+      };
+    }
+    // Arrow 0.17 named the codec here. Passing over it would read compressed bytes as values.
+    for (int i = 0; i < message.customMetadataLength(); i++) {
+      KeyValue entry = message.customMetadata(i);
+      if ("ARROW:experimental_compression".equals(entry.key())) {
+        return "zstd".equalsIgnoreCase(entry.value()) ? BufferCodec.ZSTD : BufferCodec.LZ4;
+      }
+    }
+    return BufferCodec.NONE;
   }
 
   private int intAt(long at) {

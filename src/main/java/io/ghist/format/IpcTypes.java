@@ -17,9 +17,11 @@ final class IpcTypes {
 
   /** Returns the column type of a field, or null if its values are not plain numbers. */
   static @Nullable ColumnType of(Field field) {
-    if (field.dictionary() != null) {
-      return null;
-    }
+    return field.dictionary() == null ? ofValues(field) : null;
+  }
+
+  /** As {@link #of}, but for a dictionary it is the type of the values. */
+  static @Nullable ColumnType ofValues(Field field) {
     if (field.typeType() == Type.Int) {
       Int type = (Int) requireNonNull(field.type(new Int()));
       return integer(type.bitWidth(), type.isSigned());
@@ -31,11 +33,8 @@ final class IpcTypes {
     return null;
   }
 
-  /** Returns the types in a field of maps from integers to numbers, or null for any other. */
+  /** Returns the types in a field of maps, or null unless they go from integers to numbers. */
   static MapColumn.@Nullable Types mapOf(Field field) {
-    if (field.typeType() != Type.Map || field.dictionary() != null) {
-      return null;
-    }
     Field entries = field.children(0);
     return field.childrenLength() == 1 && entries.childrenLength() == 2
         ? MapColumn.Types.of(of(entries.children(0)), of(entries.children(1)))
@@ -53,11 +52,6 @@ final class IpcTypes {
       case Precision.DOUBLE -> ColumnType.FLOAT64;
       default -> throw new IllegalArgumentException("no precision " + precision);
     };
-  }
-
-  /** Names a type for a message. */
-  static String describe(byte type, boolean dictionary) {
-    return dictionary ? "Dictionary" : Type.name(type).replace("_", "");
   }
 
   /** Returns which kind of type {@link #write} writes. */

@@ -26,7 +26,7 @@ final class MapColumn implements Supplier<SparseMatrix> {
   }
 
   /**
-   * The column in one batch, unchecked.
+   * The column in one batch. Its buffers are long enough, but their content is unchecked.
    *
    * @param maps the rows, whose values are int32 offsets into the keys and values
    */

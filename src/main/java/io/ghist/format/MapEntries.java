@@ -42,11 +42,7 @@ final class MapEntries {
     this.job = job;
     long rows = 0;
     for (MapColumn.Chunk chunk : chunks) {
-      long count = chunk.maps().rows();
-      checkBuffers(chunk.maps(), count == 0 ? 0 : count + 1, Integer.BYTES);
-      checkBuffers(chunk.keys(), chunk.keys().rows(), types.key().bytes());
-      checkBuffers(chunk.values(), chunk.values().rows(), types.value().bytes());
-      rows += count;
+      rows += chunk.maps().rows();
     }
     pointers = new SparseMatrix.Pointers(NativeMemory.allocate(arena, (rows + 1) * Long.BYTES));
     pointers.pointers().set(JAVA_LONG_UNALIGNED, 0, 0);
@@ -61,15 +57,6 @@ final class MapEntries {
   SparseMatrix matrix() {
     return FeatureNumbering.of(keys, 0, largestKey(), arena, job)
         .matrix(pointers, widenedValues(), source, 0);
-  }
-
-  private void checkBuffers(HostColumn.Chunk chunk, long count, int bytes) {
-    MemorySegment validity = chunk.validity();
-    if (chunk.rows() < 0
-        || Long.compareUnsigned(count, chunk.values().byteSize() / bytes) > 0
-        || (validity != null && validity.byteSize() < Math.ceilDiv(chunk.rows(), Byte.SIZE))) {
-      throw new GHistException(source + " is damaged: a buffer is too short for its batch");
-    }
   }
 
   private void addRows(MapColumn.Chunk chunk, long firstRow) {

@@ -1,43 +1,37 @@
 package io.ghist.format;
 
-import io.ghist.data.ColumnType;
+import static java.util.Objects.requireNonNullElse;
+
 import io.ghist.data.HostColumn;
 import io.ghist.data.Table;
 import io.ghist.support.GHistException;
+import io.ghist.support.Job;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import org.apache.arrow.flatbuf.Field;
+import org.apache.arrow.flatbuf.KeyValue;
+import org.apache.arrow.flatbuf.Schema;
 
-/** Collects the chunks of any number of batches into a table. */
+/** Collects the arrays of any number of Arrow batches into a table. */
 final class TableAssembler {
-  /** A column of a schema: numbers, maps, or neither, and then it is only described. */
-  record Heading(
-      String name, @Nullable ColumnType type, MapColumn.@Nullable Types map, String description) {
-    static Heading of(
-        @Nullable String name,
-        @Nullable ColumnType type,
-        MapColumn.@Nullable Types map,
-        byte kind,
-        boolean dictionary) {
-      String description =
-          type != null
-              ? type.toString()
-              : map != null ? map.toString() : IpcTypes.describe(kind, dictionary);
-      return new Heading(name == null ? "" : name, type, map, description);
+  private final List<ArrowColumn> columns = new ArrayList<>();
+  private final Set<String> rowNames = new LinkedHashSet<>();
+
+  TableAssembler(Schema schema, ReadOptions options) {
+    for (int i = 0; i < schema.fieldsLength(); i++) {
+      Field field = schema.fields(i);
+      String name = requireNonNullElse(field.name(), "");
+      columns.add(new ArrowColumn(name, ArrowKinds.of(field), options.ignored().contains(name)));
     }
-  }
-
-  private final List<Heading> headings;
-  private final List<List<HostColumn.Chunk>> chunks = new ArrayList<>();
-  private final List<List<MapColumn.Chunk>> mapChunks = new ArrayList<>();
-
-  TableAssembler(List<Heading> headings) {
-    this.headings = headings;
-    for (int i = 0; i < headings.size(); i++) {
-      chunks.add(new ArrayList<>());
-      mapChunks.add(new ArrayList<>());
+    for (int i = 0; i < schema.customMetadataLength(); i++) {
+      KeyValue entry = schema.customMetadata(i);
+      if (PandasIndex.KEY.equals(entry.key())) {
+        rowNames.addAll(PandasIndex.columns(requireNonNullElse(entry.value(), "")));
+      }
     }
   }
 
@@ -47,51 +41,43 @@ final class TableAssembler {
             .formatted(part, found, first, expected));
   }
 
-  List<Heading> headings() {
-    return headings;
+  List<ArrowColumn> columns() {
+    return columns;
   }
 
-  boolean isNumeric(int column) {
-    return headings.get(column).type != null;
-  }
-
-  boolean isMap(int column) {
-    return headings.get(column).map != null;
-  }
-
-  void add(int column, HostColumn.Chunk chunk) {
-    chunks.get(column).add(chunk);
-  }
-
-  void add(int column, MapColumn.Chunk chunk) {
-    mapChunks.get(column).add(chunk);
-  }
-
-  /** Appends the rows of another with the same headings. */
+  /** Appends the rows of another, whose columns these {@link ArrowColumn#accepts accept}. */
   void addAll(TableAssembler part) {
-    for (int i = 0; i < headings.size(); i++) {
-      chunks.get(i).addAll(part.chunks.get(i));
-      mapChunks.get(i).addAll(part.mapChunks.get(i));
+    for (int i = 0; i < columns.size(); i++) {
+      columns.get(i).addAll(part.columns.get(i));
     }
+    rowNames.addAll(part.rowNames);
   }
 
-  /** Makes a table whose map columns, if they are used, are converted into {@code arena}. */
-  Table build(String source, Arena arena, int threads) {
-    List<HostColumn> columns = new ArrayList<>();
-    List<Table.Sparse> sparse = new ArrayList<>();
-    List<Table.Unreadable> unreadable = new ArrayList<>();
-    for (int i = 0; i < headings.size(); i++) {
-      Heading heading = headings.get(i);
-      if (heading.type != null) {
-        columns.add(new HostColumn(heading.name, heading.type, chunks.get(i)));
-      } else if (heading.map != null) {
-        String title = "column '" + heading.name + "' of " + source;
-        MapColumn maps = new MapColumn(title, heading.map, mapChunks.get(i), arena, threads);
-        sparse.add(new Table.Sparse(heading.name, maps.rows(), maps));
+  /** Makes a table, with whatever has to be converted in {@code arena}. */
+  Table build(String source, Arena arena, Job job) {
+    ArrowColumn.Target target = new ArrowColumn.Target(source, arena, new Slabs(arena), job);
+    List<ArrowColumn> slow = new ArrayList<>();
+    for (ArrowColumn column : columns) {
+      if (column.isQuick()) {
+        column.convert(target);
       } else {
-        unreadable.add(new Table.Unreadable(heading.name, heading.description));
+        slow.add(column);
       }
     }
-    return new Table(source, columns, unreadable, sparse, Table.Marks.NONE);
+    job.forEach(slow.size(), i -> slow.get(i).convert(target));
+    List<HostColumn> dense = new ArrayList<>();
+    List<Table.Sparse> sparse = new ArrayList<>();
+    List<Table.Unreadable> unreadable = new ArrayList<>();
+    List<String> index = new ArrayList<>();
+    for (ArrowColumn column : columns) {
+      dense.addAll(column.dense);
+      sparse.addAll(column.sparse);
+      unreadable.addAll(column.unreadable);
+      // The metadata of pandas outlives columns that were dropped later.
+      if (rowNames.contains(column.name())) {
+        index.add(column.name());
+      }
+    }
+    return new Table(source, dense, unreadable, sparse, new Table.Marks(null, null, index));
   }
 }

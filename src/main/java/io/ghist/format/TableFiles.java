@@ -54,7 +54,7 @@ public final class TableFiles {
         first.path() + (files.size() == 1 ? "" : " (with " + (files.size() - 1) + " more)");
     Job job = new Job(options.threads(), (_, _) -> {});
     return switch (format) {
-      case ARROW -> ArrowFiles.read(files, source, arena, job);
+      case ARROW -> ArrowFiles.read(files, source, arena, options, job);
       case LIBSVM -> LibsvmFiles.read(files, source, arena, job);
       case MATRIX_MARKET -> MatrixMarketFiles.read(files, source, arena, job);
     };

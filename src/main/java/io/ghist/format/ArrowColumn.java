@@ -1,0 +1,211 @@
+package io.ghist.format;
+
+import io.ghist.data.Categories;
+import io.ghist.data.HostColumn;
+import io.ghist.data.Table;
+import io.ghist.data.TextPart;
+import io.ghist.support.GHistException;
+import io.ghist.support.Job;
+import java.lang.foreign.Arena;
+import java.lang.foreign.SegmentAllocator;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.function.Function;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Collects a field's arrays from all batches, and converts them to what a table holds. */
+final class ArrowColumn {
+  /** Where conversions go, and what messages call the table. */
+  record Target(String source, Arena arena, SegmentAllocator memory, Job job) {}
+
+  /** An array and what messages call its file. */
+  private record Part(String origin, ArrowArray array) {}
+
+  private final String name;
+  private final boolean ignored;
+  private final List<Part> parts = new ArrayList<>();
+  private ArrowKind kind;
+  private @Nullable String problem;
+  private boolean compressed;
+  private boolean plain = true;
+
+  final List<HostColumn> dense = new ArrayList<>(1);
+  final List<Table.Sparse> sparse = new ArrayList<>(0);
+  final List<Table.Unreadable> unreadable = new ArrayList<>(0);
+
+  ArrowColumn(String name, ArrowKind kind, boolean ignored) {
+    this.name = name;
+    this.kind = kind;
+    this.ignored = ignored;
+  }
+
+  String name() {
+    return name;
+  }
+
+  ArrowKind kind() {
+    return kind;
+  }
+
+  boolean isRead() {
+    return !ignored && problem == null && !(kind instanceof ArrowKind.Other);
+  }
+
+  /** Returns whether converting is too little work to wake a thread for. */
+  boolean isQuick() {
+    return plain && !compressed;
+  }
+
+  void add(String origin, ArrowArray array) {
+    parts.add(new Part(origin, array));
+    compressed |= array.codec() != BufferCodec.NONE;
+    plain &= array.kind() instanceof ArrowKind.Numbers;
+  }
+
+  /** Returns whether another file's column can follow this one. */
+  boolean accepts(ArrowColumn other) {
+    return name.equals(other.name)
+        && (ignored
+            || isNull()
+            || other.isNull()
+            || kind.description().equals(other.kind.description()));
+  }
+
+  void addAll(ArrowColumn other) {
+    kind = isNull() ? other.kind : kind;
+    other.parts.forEach(part -> add(part.origin, part.array));
+  }
+
+  /** Fills {@link #dense}, {@link #sparse} or {@link #unreadable}. */
+  void convert(Target target) {
+    if (isRead() && compressed && !plain) {
+      try (Arena scratch = Arena.ofShared()) {
+        convert(target, new Slabs(scratch));
+      }
+    } else if (isRead()) {
+      convert(target, target.memory);
+    }
+    // Converting may itself have found a problem.
+    if (!isRead()) {
+      String message =
+          problem == null
+              ? null
+              : target.source + ": " + problem + ", or leave the column out with --ignore";
+      unreadable.add(new Table.Unreadable(name, kind.description(), message));
+    }
+  }
+
+  /** Marks the column as unreadable, for a reason that names it and says what to do. */
+  void refuse(String reason) {
+    problem = reason;
+  }
+
+  boolean isNull() {
+    return kind.decoded() instanceof ArrowKind.Nulls;
+  }
+
+  private void convert(Target target, SegmentAllocator scratch) {
+    ArrowNumbers numbers = new ArrowNumbers(target.memory, scratch, target.job);
+    if (kind.decoded() instanceof ArrowKind.Categorical categorical) {
+      categories(categorical.ordered(), numbers, target);
+    } else if (kind instanceof ArrowKind.Maps maps) {
+      List<MapColumn.Chunk> chunks = each(target.job, array -> entries(array, maps, numbers));
+      String title = "column '" + name + "' of " + target.source;
+      MapColumn column =
+          new MapColumn(title, maps.types(), chunks, target.arena, target.job.threads());
+      sparse.add(new Table.Sparse(name, column.rows(), column));
+    } else {
+      numbers(numbers);
+    }
+  }
+
+  private void numbers(ArrowNumbers numbers) {
+    List<List<HostColumn.Chunk>> batches = each(numbers.job(), array -> numbers.read(array, kind));
+    if (kind.decoded() instanceof ArrowKind.Lists lists) {
+      for (int at = 0; at < lists.size(); at++) {
+        dense.add(column(name + "[" + at + "]", batches, at));
+      }
+    } else {
+      dense.add(column(name, batches, 0));
+    }
+  }
+
+  private HostColumn column(String title, List<List<HostColumn.Chunk>> batches, int at) {
+    List<HostColumn.Chunk> chunks = new ArrayList<>(batches.size());
+    for (List<HostColumn.Chunk> batch : batches) {
+      chunks.add(batch.get(at));
+    }
+    ArrowKind.Scalar element = ArrowNumbers.element(kind);
+    return new HostColumn(title, element.type(), chunks).meaning(element.unit());
+  }
+
+  private void categories(boolean ordered, ArrowNumbers numbers, Target target) {
+    ArrowTexts texts = new ArrowTexts(numbers);
+    // Texts are numbered as first interned, so a leading part without rows sets the order.
+    TextPart order = new TextPart(0);
+    List<TextPart> all = new ArrayList<>(List.of(order));
+    each(target.job, texts::read).forEach(all::addAll);
+    try {
+      if (ordered) {
+        for (byte[] text : DictionaryOrder.merge(name, texts.dictionaries())) {
+          order.intern(text, 0, text.length);
+        }
+      }
+      TextPart.join(name, all, ordered, target.job)
+          .ifPresentOrElse(
+              dense::add,
+              () ->
+                  refuse(
+                      "column '%s' has more than %d distinct texts; group them into fewer categories"
+                          .formatted(name, Categories.MAX_DISTINCT)));
+    } catch (GHistException e) {
+      problem = e.getMessage();
+    }
+  }
+
+  private static MapColumn.Chunk entries(
+      ArrowArray array, ArrowKind.Maps maps, ArrowNumbers numbers) {
+    long rows = array.rows();
+    if (!(array.kind() instanceof ArrowKind.Maps)) {
+      HostColumn.Chunk none = numbers.nulls(0, Long.BYTES);
+      return new MapColumn.Chunk(numbers.nulls(array.size(), Integer.BYTES), none, none);
+    }
+    SegmentAllocator memory = numbers.memory();
+    long offsetBytes = rows == 0 ? 0 : Math.multiplyExact(rows + 1, Integer.BYTES);
+    List<ArrowArray> pair = array.children().getFirst().children();
+    return new MapColumn.Chunk(
+        new HostColumn.Chunk(rows, array.buffer(1, offsetBytes, memory), array.validity(memory)),
+        pair.getFirst().chunk(maps.types().key().bytes(), memory),
+        pair.getLast().chunk(maps.types().value().bytes(), memory));
+  }
+
+  /** Converts the arrays in parallel, and words what goes wrong with one. */
+  private <T> List<T> each(Job job, Function<ArrowArray, T> conversion) {
+    List<T> results = new ArrayList<>(Collections.nCopies(parts.size(), null));
+    IntConsumer task =
+        i -> {
+          Part part = parts.get(i);
+          try {
+            results.set(i, conversion.apply(part.array));
+          } catch (CancellationException e) {
+            throw e;
+          } catch (RuntimeException e) {
+            throw failure(part, e);
+          }
+        };
+    job.forEachInBatches(parts.size(), isQuick() ? Integer.MAX_VALUE : 1, task);
+    return results;
+  }
+
+  private GHistException failure(Part part, RuntimeException cause) {
+    return new GHistException(
+        cause instanceof GHistException
+            ? "cannot read column '%s' of %s: %s".formatted(name, part.origin, cause.getMessage())
+            : "%s is damaged: the data of column '%s' does not fit its Arrow metadata; copy it again"
+                .formatted(part.origin, name),
+        cause);
+  }
+}

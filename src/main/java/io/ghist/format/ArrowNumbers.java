@@ -1,0 +1,193 @@
+package io.ghist.format;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
+
+import io.ghist.data.HostColumn.Chunk;
+import io.ghist.format.ArrowKind.Scalar;
+import io.ghist.support.Job;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SegmentAllocator;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns Arrow arrays into chunks of numbers, without a copy where they are stored that way.
+ *
+ * @param memory holds the results
+ * @param scratch holds what is needed only on the way
+ */
+record ArrowNumbers(SegmentAllocator memory, SegmentAllocator scratch, Job job) {
+  /** The powers of ten that a double holds exactly. */
+  private static final double[] POWERS = {
+    1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16,
+    1e17, 1e18, 1e19, 1e20, 1e21, 1e22
+  };
+
+  /** Few enough lists that they stay in the cache while each column takes its element. */
+  private static final int TRANSPOSED_ROWS = 256;
+
+  private static final int DECIMALS_PER_TASK = 1 << 14;
+
+  /** Returns the type of the columns that scalars or lists become. */
+  static Scalar element(ArrowKind kind) {
+    return (Scalar)
+        (kind.decoded() instanceof ArrowKind.Lists lists ? lists.element() : kind).decoded();
+  }
+
+  /** Returns one chunk, or one per element of a list. Nulls take the shape of {@code column}. */
+  List<Chunk> read(ArrowArray array, ArrowKind column) {
+    int bytes = element(column).type().bytes();
+    if (array.kind() instanceof ArrowKind.Numbers) {
+      return List.of(array.chunk(bytes, memory));
+    }
+    return switch (array.kind()) {
+      case ArrowKind.Booleans _ -> List.of(booleans(array));
+      case ArrowKind.Decimals decimals -> List.of(decimals(array, decimals));
+      case ArrowKind.Nulls _ ->
+          Collections.nCopies(
+              column.decoded() instanceof ArrowKind.Lists lists ? lists.size() : 1,
+              nulls(array.size(), bytes));
+      case ArrowKind.Runs runs -> {
+        int[] positions = ArrowPositions.inRuns(array, runs.ends().type(), scratch);
+        yield passing().read(array.children().getLast(), column).stream()
+            .map(values -> gather(values, positions, bytes))
+            .toList();
+      }
+      case ArrowKind.Lists lists -> transpose(array, lists, bytes);
+      default -> throw new IllegalStateException(array.kind() + " holds no numbers");
+    };
+  }
+
+  /** Returns a reader whose results are needed only on the way. */
+  ArrowNumbers passing() {
+    return new ArrowNumbers(scratch, scratch, job);
+  }
+
+  /** Returns rows that are all null, with a zero for each and one more. */
+  Chunk nulls(long rows, int bytes) {
+    MemorySegment zeros = memory.allocate((rows + 1) * bytes).fill((byte) 0);
+    return new Chunk(rows, zeros, zeros);
+  }
+
+  private Chunk booleans(ArrowArray array) {
+    long bytes = Math.ceilDiv(array.rows(), Byte.SIZE);
+    MemorySegment bits = array.buffer(1, bytes, scratch);
+    MemorySegment values = memory.allocate(bytes * Long.BYTES);
+    long ones = 0x0101_0101_0101_0101L;
+    for (long i = 0; i < bytes; i++) {
+      // Byte k keeps bit k, which the sum then carries to the top of that byte.
+      long spread = ((bits.get(JAVA_BYTE, i) & 0xFF) * ones) & 0x8040_2010_0804_0201L;
+      values.setAtIndex(JAVA_LONG_UNALIGNED, i, ((spread + 0x7F * ones) >>> 7) & ones);
+    }
+    return new Chunk(array.rows(), values, array.validity(memory));
+  }
+
+  private Chunk decimals(ArrowArray array, ArrowKind.Decimals type) {
+    MemorySegment stored = array.buffer(1, Math.multiplyExact(array.rows(), type.bytes()), scratch);
+    MemorySegment values = memory.allocate(array.rows() * Double.BYTES);
+    job.forEachInBatches(
+        array.size(),
+        DECIMALS_PER_TASK,
+        row -> values.setAtIndex(JAVA_DOUBLE_UNALIGNED, row, decimal(stored, row, type)));
+    return new Chunk(array.rows(), values, array.validity(memory));
+  }
+
+  private static double decimal(MemorySegment stored, long row, ArrowKind.Decimals type) {
+    long at = row * type.bytes();
+    long low =
+        type.bytes() == Integer.BYTES
+            ? stored.get(JAVA_INT_UNALIGNED, at)
+            : stored.get(JAVA_LONG_UNALIGNED, at);
+    boolean small = low >> Double.PRECISION == low >> 63;
+    for (int word = Long.BYTES; word < type.bytes(); word += Long.BYTES) {
+      small &= stored.get(JAVA_LONG_UNALIGNED, at + word) == low >> 63;
+    }
+    if (small && type.scale() >= 0 && type.scale() < POWERS.length) {
+      // Both are exact as doubles, so the division is the only rounding.
+      return (double) low / POWERS[type.scale()];
+    }
+    byte[] bigEndian = new byte[type.bytes()];
+    for (int i = 0; i < bigEndian.length; i++) {
+      bigEndian[bigEndian.length - 1 - i] = stored.get(JAVA_BYTE, at + i);
+    }
+    return new BigDecimal(new BigInteger(bigEndian), type.scale()).doubleValue();
+  }
+
+  private Chunk gather(Chunk source, int[] positions, int bytes) {
+    MemorySegment values = memory.allocate((long) positions.length * bytes);
+    BitSet nullValues = ArrowArray.nulls(source.validity(), 0, Math.toIntExact(source.rows()));
+    BitSet nulls = new BitSet();
+    for (int row = 0; row < positions.length; row++) {
+      move(source.values(), positions[row], values, row, bytes);
+      if (nullValues.get(positions[row])) {
+        nulls.set(row);
+      }
+    }
+    return new Chunk(positions.length, values, validity(nulls, positions.length));
+  }
+
+  private List<Chunk> transpose(ArrowArray array, ArrowKind.Lists lists, int bytes) {
+    int rows = array.size();
+    int size = lists.size();
+    Chunk elements = passing().read(array.children().getFirst(), lists.element()).getFirst();
+    if (elements.rows() < (long) rows * size) {
+      throw new IllegalArgumentException("lists have too few elements");
+    }
+    BitSet nullLists = ArrowArray.nulls(array.validity(scratch), 0, rows);
+    BitSet[] nulls = new BitSet[size];
+    MemorySegment[] columns = new MemorySegment[size];
+    for (int at = 0; at < size; at++) {
+      nulls[at] = (BitSet) nullLists.clone();
+      columns[at] = memory.allocate((long) rows * bytes);
+    }
+    job.forEach(
+        Math.ceilDiv(rows, TRANSPOSED_ROWS),
+        block -> {
+          int from = block * TRANSPOSED_ROWS;
+          int count = Math.min(TRANSPOSED_ROWS, rows - from);
+          for (int at = 0; at < size; at++) {
+            for (long row = from; row < from + count; row++) {
+              move(elements.values(), row * size + at, columns[at], row, bytes);
+            }
+          }
+          BitSet found = ArrowArray.nulls(elements.validity(), (long) from * size, count * size);
+          synchronized (nulls) {
+            for (int i = found.nextSetBit(0); i >= 0; i = found.nextSetBit(i + 1)) {
+              nulls[i % size].set(from + i / size);
+            }
+          }
+        });
+    List<Chunk> chunks = new ArrayList<>();
+    for (int at = 0; at < size; at++) {
+      chunks.add(new Chunk(rows, columns[at], validity(nulls[at], rows)));
+    }
+    return chunks;
+  }
+
+  private @Nullable MemorySegment validity(BitSet nulls, int rows) {
+    if (nulls.isEmpty()) {
+      return null;
+    }
+    nulls.flip(0, rows);
+    MemorySegment bitmap = memory.allocate(Math.ceilDiv(rows, Byte.SIZE)).fill((byte) 0);
+    return bitmap.copyFrom(MemorySegment.ofArray(nulls.toByteArray()));
+  }
+
+  private static void move(MemorySegment from, long i, MemorySegment to, long j, int bytes) {
+    switch (bytes) {
+      case 1 -> to.set(JAVA_BYTE, j, from.get(JAVA_BYTE, i));
+      case 2 -> to.setAtIndex(JAVA_SHORT_UNALIGNED, j, from.getAtIndex(JAVA_SHORT_UNALIGNED, i));
+      case 4 -> to.setAtIndex(JAVA_INT_UNALIGNED, j, from.getAtIndex(JAVA_INT_UNALIGNED, i));
+      default -> to.setAtIndex(JAVA_LONG_UNALIGNED, j, from.getAtIndex(JAVA_LONG_UNALIGNED, i));
+    }
+  }
+}
