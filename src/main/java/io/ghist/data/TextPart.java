@@ -87,8 +87,7 @@ public final class TextPart {
     int[][] renumbered = new int[parts.size()][];
     for (int p = 0; p < parts.size(); p++) {
       job.checkInterrupt();
-      renumbered[p] =
-          parts.get(p).texts.stream().mapToInt(text -> all.intern(text, 0, text.length)).toArray();
+      renumbered[p] = all.internAll(parts.get(p).texts);
       if (all.isOverfull()) {
         return Optional.empty();
       }
@@ -99,6 +98,14 @@ public final class TextPart {
     return Optional.of(
         new HostColumn(name, ColumnType.INT32, List.of(chunks))
             .meaning(new Categories(texts, ordered)));
+  }
+
+  private int[] internAll(List<byte[]> others) {
+    int[] numbers = new int[others.size()];
+    for (int i = 0; i < numbers.length; i++) {
+      numbers[i] = intern(others.get(i), 0, others.get(i).length);
+    }
+    return numbers;
   }
 
   private HostColumn.Chunk renumber(int[] numbers) {

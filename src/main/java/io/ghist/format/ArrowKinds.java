@@ -18,6 +18,7 @@ import org.apache.arrow.flatbuf.Field;
 import org.apache.arrow.flatbuf.FixedSizeList;
 import org.apache.arrow.flatbuf.Int;
 import org.apache.arrow.flatbuf.Time;
+import org.apache.arrow.flatbuf.TimeUnit;
 import org.apache.arrow.flatbuf.Timestamp;
 import org.apache.arrow.flatbuf.Type;
 
@@ -65,6 +66,9 @@ final class ArrowKinds {
               : new Numbers(ColumnType.INT64, Unit.TIMESTAMP_MS);
       case Type.Time -> {
         Time time = (Time) requireNonNull(field.type(new Time()));
+        if (time.bitWidth() != (time.unit() < TimeUnit.MICROSECOND ? Integer.SIZE : Long.SIZE)) {
+          throw new IllegalArgumentException("a time's width is not that of its unit");
+        }
         yield times(time.bitWidth(), Unit.Kind.TIME, time.unit());
       }
       case Type.Timestamp -> {

@@ -4,7 +4,6 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.util.Objects.checkFromIndexSize;
-import static java.util.Objects.checkFromToIndex;
 
 import io.ghist.data.ColumnType;
 import java.lang.foreign.MemorySegment;
@@ -21,8 +20,8 @@ final class ArrowStrings {
     void visit(byte @Nullable [] bytes, int from, int to);
   }
 
-  private static final int BLOCK_ROWS = 1 << 10;
-  private static final int WINDOW_BYTES = 1 << 15;
+  private static final int BLOCK_ROWS = 1 << 12;
+  private static final int WINDOW_BYTES_PER_ROW = 16;
   private static final int VIEW_BYTES = 16;
   private static final int VIEW_INTS = VIEW_BYTES / Integer.BYTES;
   private static final int MAX_INLINE = 12;
@@ -54,7 +53,7 @@ final class ArrowStrings {
 
   /** Shows {@code count} rows, from a row that is a multiple of 8. */
   void forEach(int from, int count, Visitor visitor) {
-    Reader reader = new Reader(visitor);
+    Reader reader = new Reader(visitor, Math.min(count, BLOCK_ROWS));
     for (long done = 0; done < count; done += BLOCK_ROWS) {
       int rows = (int) Math.min(BLOCK_ROWS, count - done);
       BitSet nulls = ArrowArray.nulls(validity, from + done, rows);
@@ -69,13 +68,17 @@ final class ArrowStrings {
   /** Copies blocks to the heap, where they are quicker to hash and compare. */
   private final class Reader {
     private final Visitor visitor;
-    private final int[] ints = new int[BLOCK_ROWS * VIEW_INTS];
-    private final long[] ends = new long[BLOCK_ROWS + 1];
-    private final byte[] views = new byte[BLOCK_ROWS * VIEW_BYTES];
-    private byte[] window = new byte[WINDOW_BYTES];
+    private final int[] ints;
+    private final long[] ends;
+    private final byte[] views;
+    private byte[] window;
 
-    Reader(Visitor visitor) {
+    Reader(Visitor visitor, int rows) {
       this.visitor = visitor;
+      ints = new int[offsets == null ? rows * VIEW_INTS : rows + 1];
+      ends = new long[offsets == null ? 0 : rows + 1];
+      views = new byte[offsets == null ? rows * VIEW_BYTES : 0];
+      window = new byte[rows * WINDOW_BYTES_PER_ROW];
     }
 
     void strings(long first, int rows, BitSet nulls) {
@@ -83,19 +86,31 @@ final class ArrowStrings {
         MemorySegment.copy(slots, JAVA_LONG_UNALIGNED, first * Long.BYTES, ends, 0, rows + 1);
       } else {
         MemorySegment.copy(slots, JAVA_INT_UNALIGNED, first * Integer.BYTES, ints, 0, rows + 1);
-        for (int i = 0; i <= rows; i++) {
-          ends[i] = ints[i];
-        }
+        widen(rows + 1);
       }
-      checkFromToIndex(ends[0], ends[rows], data.getFirst().byteSize());
-      long start = ends[0];
-      long end = start;
-      for (int i = 0; i < rows; i++) {
-        checkFromToIndex(ends[i], ends[i + 1], ends[rows]);
-        if (ends[i + 1] > end) {
-          start = ends[i];
-          end = Math.max(ends[i + 1], Math.min(ends[rows], start + WINDOW_BYTES));
-          load(data.getFirst(), start, Math.toIntExact(end - start));
+      for (int from = 0, to; from < rows; from = to) {
+        to = rows;
+        while (to > from + 1 && ends[to] - ends[from] > window.length) {
+          to = from + (to - from) / 2;
+        }
+        load(data.getFirst(), ends[from], Math.toIntExact(ends[to] - ends[from]));
+        visitWindow(from, to, nulls);
+      }
+    }
+
+    // The loops over rows are kept apart from segments, whose code takes the JIT long to compile.
+
+    private void widen(int count) {
+      for (int i = 0; i < count; i++) {
+        ends[i] = ints[i];
+      }
+    }
+
+    private void visitWindow(int from, int to, BitSet nulls) {
+      long start = ends[from];
+      for (int i = from; i < to; i++) {
+        if (ends[i + 1] < ends[i] || ends[i + 1] > ends[to]) {
+          throw new IllegalArgumentException("offsets do not ascend");
         }
         visitor.visit(
             nulls.get(i) ? null : window, (int) (ends[i] - start), (int) (ends[i + 1] - start));

@@ -3,9 +3,10 @@ package io.ghist.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.ghist.data.HostColumn;
+import io.ghist.data.MissingValue;
 import io.ghist.data.TextPart;
 import io.ghist.format.ArrowKind.Scalar;
-import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -133,9 +134,9 @@ final class ArrowTexts {
 
   /** pandas turns integers into floats once one is missing, which must not rename a category. */
   private static @Nullable String text(HostColumn column, long row) {
-    double value = column.getDouble(row);
-    return column.type().valueType().isFloat() && value % 1 == 0
-        ? new BigDecimal(value).toPlainString()
+    return column.type().valueType().isFloat()
+            && MissingValue.of(column.getDouble(row)) instanceof BigInteger whole
+        ? whole.toString()
         : column.getText(row);
   }
 }

@@ -135,8 +135,8 @@ class ArrowTypesTest {
         row -> row % 7 == 3 ? null : row == 1500 ? "long".repeat(20_000) : "é".repeat(row % 41);
     assertThat(
             arrow.read(
-                arrow.vector(type.getType(), IntStream.range(0, 2500).mapToObj(cell).toArray())))
-        .isEqualTo("x: " + cells(2500, cell));
+                arrow.vector(type.getType(), IntStream.range(0, 4500).mapToObj(cell).toArray())))
+        .isEqualTo("x: " + cells(4500, cell));
     assertThat(arrow.read(arrow.vector(type.getType()))).isEqualTo("x: ");
   }
 
