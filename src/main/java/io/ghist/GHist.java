@@ -117,32 +117,32 @@ public final class GHist {
 
   /** Indexes one batch, without copying it. */
   public GHistIndexMatrix index(VectorSchemaRoot batch) {
-    return with(ArrowVectors.open(batch), this::index);
+    return with(ArrowVectors.open(batch, options.forReading(null)), this::index);
   }
 
   /** Bins one batch with cuts that were found before. */
   public GHistIndexMatrix index(VectorSchemaRoot batch, HistogramCuts cuts) {
-    return with(ArrowVectors.open(batch), table -> index(table, cuts));
+    return with(ArrowVectors.open(batch, options.forReading(cuts)), table -> index(table, cuts));
   }
 
   /** Finds the cuts of one batch. */
   public HistogramCuts cuts(VectorSchemaRoot batch) {
-    return with(ArrowVectors.open(batch), this::cuts);
+    return with(ArrowVectors.open(batch, options.forReading(null)), this::cuts);
   }
 
   /** Indexes the remaining batches of a reader, which stays open. */
   public GHistIndexMatrix index(ArrowReader reader) {
-    return with(ArrowVectors.drain(reader), this::index);
+    return with(ArrowVectors.drain(reader, options.forReading(null)), this::index);
   }
 
   /** Bins the remaining batches of a reader with cuts that were found before. */
   public GHistIndexMatrix index(ArrowReader reader, HistogramCuts cuts) {
-    return with(ArrowVectors.drain(reader), table -> index(table, cuts));
+    return with(ArrowVectors.drain(reader, options.forReading(cuts)), table -> index(table, cuts));
   }
 
   /** Finds the cuts of the remaining batches of a reader. */
   public HistogramCuts cuts(ArrowReader reader) {
-    return with(ArrowVectors.drain(reader), this::cuts);
+    return with(ArrowVectors.drain(reader, options.forReading(null)), this::cuts);
   }
 
   /** Indexes CSR or COO arrays. {@link Table#of(SparseMatrix, Column...)} adds a label to them. */

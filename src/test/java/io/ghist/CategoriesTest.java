@@ -140,7 +140,7 @@ class CategoriesTest {
         .forEach(row -> sums.merge("" + codes[row], weights[row], Long::sum));
     List<String> kept =
         sums.keySet().stream()
-            .sorted(Comparator.comparing(text -> -sums.get(text)))
+            .sorted(Comparator.comparingLong(text -> -sums.get(text)))
             .limit(254)
             .sorted()
             .toList();

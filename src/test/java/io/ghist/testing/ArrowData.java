@@ -76,11 +76,6 @@ public final class ArrowData {
   /** A column as Arrow's reader gives it, with a null for each null. */
   public record Values(Field field, List<Object> cells) {
     /** Returns whether the cells are integers or floats. */
-    public boolean isNumeric() {
-      return field.getDictionary() == null
-          && (field.getType() instanceof ArrowType.Int
-              || field.getType() instanceof ArrowType.FloatingPoint);
-    }
   }
 
   /** Reads all batches. Numbers become Doubles, and the elements of a list follow one another. */
