@@ -74,9 +74,7 @@ public final class ArrowData {
   }
 
   /** A column as Arrow's reader gives it, with a null for each null. */
-  public record Values(Field field, List<Object> cells) {
-    /** Returns whether the cells are integers or floats. */
-  }
+  public record Values(Field field, List<Object> cells) {}
 
   /** Reads all batches. Numbers become Doubles, and the elements of a list follow one another. */
   public static List<Values> read(Path path) throws IOException {
