@@ -5,13 +5,14 @@ import io.ghist.support.GHistException;
 import io.ghist.support.Internal;
 import io.ghist.support.Job;
 import java.lang.foreign.Arena;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Opens Arrow IPC, LIBSVM and Matrix Market files as tables. The content decides the format, so any
- * name works, as do gzip and pipes.
+ * Opens CSV, ARFF, Parquet, Arrow IPC, LIBSVM and Matrix Market files as tables. The content decides
+ * the format, so any name works, as do gzip and pipes. A folder stands for the parts in it.
  */
 public final class TableFiles {
   private TableFiles() {}
@@ -38,23 +39,20 @@ public final class TableFiles {
   private static Table read(List<Path> paths, Arena arena, ReadOptions options) {
     List<InputFile> files = new ArrayList<>();
     for (Path path : paths) {
-      files.add(InputFile.open(path, arena));
-    }
-    InputFile first = files.getFirst();
-    FileFormat format = FileFormat.of(first);
-    for (InputFile file : files.subList(1, files.size())) {
-      FileFormat other = FileFormat.of(file);
-      if (other != format) {
-        throw new GHistException(
-            "%s is %s, but %s is %s; the parts of a table need the same format"
-                .formatted(file.path(), other, first.path(), format));
+      for (Path part :
+          Files.isDirectory(path) ? Folders.parts(path, options.warnings()) : List.of(path)) {
+        files.add(InputFile.open(part, arena));
       }
     }
+    FileFormat format = FileFormat.of(files, options);
     String source =
-        first.path() + (files.size() == 1 ? "" : " (with " + (files.size() - 1) + " more)");
+        paths.getFirst() + (paths.size() == 1 ? "" : " (with " + (paths.size() - 1) + " more)");
     Job job = new Job(options.threads(), (_, _) -> {});
     return switch (format) {
       case ARROW -> ArrowFiles.read(files, source, arena, job);
+      case PARQUET -> throw new GHistException(source + " is Parquet, so convert it to Arrow");
+      case CSV -> CsvFiles.read(files, source, arena, options, job);
+      case ARFF -> ArffFiles.read(files, source, arena, options, job);
       case LIBSVM -> LibsvmFiles.read(files, source, arena, job);
       case MATRIX_MARKET -> MatrixMarketFiles.read(files, source, arena, job);
     };

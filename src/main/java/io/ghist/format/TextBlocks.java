@@ -17,24 +17,30 @@ abstract class TextBlocks implements AutoCloseable {
 
   private static final int MAX_LINE = 1 << 30;
 
-  /** Typical of gzip on numbers. It only decides how many threads are worth waking. */
+  /** Typical of gzip on numbers. It only decides how many threads to wake and how much room to make. */
   private static final int INFLATION = 4;
 
   final InputFile file;
+  final int blockBytes;
 
-  private TextBlocks(InputFile file) {
+  private TextBlocks(InputFile file, int blockBytes) {
+    this.blockBytes = blockBytes;
     this.file = file;
   }
 
-  static TextBlocks of(InputFile file, Arena arena) {
-    return file.isGzip() ? new Inflated(file) : new Mapped(file, file.content(arena));
+  static TextBlocks of(InputFile file, int blockBytes, Arena arena) {
+    return file.isGzip() ? new Inflated(file, blockBytes) : new Mapped(file, blockBytes, file.content(arena));
   }
 
   /** Loads the next block and returns its number, from 0, or -1 at the end of the text. */
   abstract int load(Tokens block);
 
   long expectedBlocks() {
-    return Math.ceilDiv(file.storedBytes() * (file.isGzip() ? INFLATION : 1), BYTES);
+    return expected(file, blockBytes);
+  }
+
+  static long expected(InputFile file, int blockBytes) {
+    return Math.ceilDiv(file.storedBytes() * (file.isGzip() ? INFLATION : 1), blockBytes);
   }
 
   @Override
@@ -57,8 +63,8 @@ abstract class TextBlocks implements AutoCloseable {
     private long next;
     private int count;
 
-    Mapped(InputFile file, MemorySegment text) {
-      super(file);
+    Mapped(InputFile file, int blockBytes, MemorySegment text) {
+      super(file, blockBytes);
       this.text = text;
     }
 
@@ -69,10 +75,10 @@ abstract class TextBlocks implements AutoCloseable {
       int number;
       synchronized (this) {
         from = next;
-        to = Math.min(text.byteSize(), from + BYTES);
+        to = Math.min(text.byteSize(), from + blockBytes);
         while (to < text.byteSize()
             && !isBetweenLines(text.get(JAVA_BYTE, to - 1), text.get(JAVA_BYTE, to))) {
-          checkLine(++to - from - BYTES);
+          checkLine(++to - from - blockBytes);
         }
         next = to;
         number = from == to ? -1 : count++;
@@ -90,8 +96,8 @@ abstract class TextBlocks implements AutoCloseable {
     private byte[] unfinishedLine = {};
     private int count;
 
-    Inflated(InputFile file) {
-      super(file);
+    Inflated(InputFile file, int blockBytes) {
+      super(file, blockBytes);
       try {
         in = file.stream();
       } catch (IOException e) {
@@ -107,9 +113,9 @@ abstract class TextBlocks implements AutoCloseable {
       int cut = 0;
       for (boolean more = true; more && cut == 0; ) {
         checkLine(size);
-        bytes = block.buffer(size + BYTES);
+        bytes = block.buffer(size + blockBytes);
         int read = read(bytes, size);
-        more = read == BYTES;
+        more = read == blockBytes;
         cut = more ? lastLineStart(bytes, size, size + read) : size + read;
         size += read;
       }
@@ -129,7 +135,7 @@ abstract class TextBlocks implements AutoCloseable {
 
     private int read(byte[] bytes, int at) {
       try {
-        return in.readNBytes(bytes, at, BYTES);
+        return in.readNBytes(bytes, at, blockBytes);
       } catch (IOException e) {
         throw file.failure(e);
       }

@@ -3,6 +3,7 @@ package io.ghist.format;
 import io.ghist.support.GHistException;
 import io.ghist.support.Job;
 import java.lang.foreign.Arena;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +34,7 @@ final class TextFile implements AutoCloseable {
     this.comment = comment;
     this.job = job;
     opening = new Tokens(comment);
-    blocks = TextBlocks.of(file, arena);
+    blocks = TextBlocks.of(file, TextBlocks.BYTES, arena);
   }
 
   /** Shows a parser the first line that is neither blank nor a comment, if there is one. */
@@ -97,7 +98,16 @@ final class TextFile implements AutoCloseable {
   }
 
   GHistException failure(long line, @Nullable String problem) {
-    return new GHistException(blocks.file.path() + ", line " + line + ": " + problem);
+    return failure(blocks.file.path(), line, problem);
+  }
+
+  static GHistException failure(Path file, long line, @Nullable String problem) {
+    return new GHistException(place(file, line) + problem);
+  }
+
+  /** Starts a message about a line. */
+  static String place(Path file, long line) {
+    return file + ", line " + line + ": ";
   }
 
   @Override

@@ -69,7 +69,7 @@ public enum TextSetting {
     switch (this) {
       case DELIMITER ->
           require(
-              DELIMITERS.containsKey(value) || value.matches("[\\x01-\\x7f&&[^\\p{Alnum}\"\r\n.+-]]"),
+              DELIMITERS.containsKey(value) || canDelimit(value),
               "comma, semicolon, tab, pipe, space, none, or an ASCII sign that numbers lack",
               value);
       case SKIP -> require(value.matches("\\d{1,9}"), "a number of lines, from 0", value);
@@ -86,6 +86,11 @@ public enum TextSetting {
       check(value);
     }
     return value;
+  }
+
+  /** Returns whether a text is one ASCII character that is no quote and no part of a number. */
+  static boolean canDelimit(String sign) {
+    return sign.matches("[\\x01-\\x7f&&[^\\p{Alnum}\"\r\n.+-]]");
   }
 
   /** Returns the character that a value of {@link #DELIMITER} stands for. */

@@ -1,6 +1,7 @@
 package io.ghist.format;
 
-import com.fasterxml.jackson.core.io.NumberInput;
+import static io.ghist.format.NumberText.isDigit;
+
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
@@ -21,19 +22,14 @@ final class Tokens {
     }
   }
 
-  private static final int QUOTED_BYTES = 40;
+  private static final int QUOTED_CHARS = 40;
 
   /** Any number of so many digits fits a long. */
   private static final int SAFE_DIGITS = 18;
 
-  /** One for each digit that a double is sure to hold. */
-  private static final double[] POWERS_OF_TEN = {
-    1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14
-  };
-
   private final byte comment;
+  private final NumberText numbers = new NumberText('.', false);
   private byte[] bytes = {};
-  private char[] digits = new char[32];
   private int end;
   private int at;
   private int token;
@@ -61,6 +57,11 @@ final class Tokens {
     }
     at = 0;
     line = 0;
+  }
+
+  /** Returns the number of bytes in the block, its last line end included. */
+  int size() {
+    return end;
   }
 
   /** Returns how many lines of the block lie behind the cursor. */
@@ -163,10 +164,7 @@ final class Tokens {
     return readShortDecimal() || readAnyDecimal();
   }
 
-  /**
-   * Reads plain decimals while scanning them, and spares most files loading the library. The digits
-   * and the power of ten are exact as doubles, so their quotient is rounded correctly.
-   */
+  /** Reads plain decimals while looking for their end, which spares a second scan. */
   private boolean readShortDecimal() {
     byte[] text = bytes;
     int minus = text[at] == '-' ? 1 : 0;
@@ -185,38 +183,22 @@ final class Tokens {
       }
       decimals = i - first;
     }
-    if (whole == 0 || whole + decimals > POWERS_OF_TEN.length || !endsToken(text[i])) {
+    if (whole == 0 || whole + decimals > Decimals.EXACT_DIGITS || !endsToken(text[i])) {
       return false;
     }
-    number = Double.doubleToRawLongBits(value / POWERS_OF_TEN[decimals]) | (long) minus << 63;
+    number = Double.doubleToRawLongBits(Decimals.nearest(value, -decimals)) | (long) minus << 63;
     at = i;
     return true;
   }
 
   private boolean readAnyDecimal() {
     int from = at;
-    int length = 0;
-    for (; !endsToken(bytes[from + length]); length++) {
-      if (length == digits.length) {
-        digits = Arrays.copyOf(digits, 2 * length);
-      }
-      digits[length] = (char) bytes[from + length];
+    while (!endsToken(bytes[at])) {
+      at++;
     }
-    at = from + length;
-    if (length == 0) {
-      return false;
-    }
-    // The library reads Java's literals, which may have padding and a suffix, as in "1f".
-    char last = digits[length - 1];
-    if (last > '9' || last < '.' || digits[0] < '+') {
-      return readWord(from);
-    }
-    try {
-      number = Double.doubleToRawLongBits(NumberInput.parseDouble(digits, 0, length, true));
-      return true;
-    } catch (NumberFormatException _) {
-      return false;
-    }
+    boolean read = numbers.readDouble(bytes, from, at);
+    number = Double.doubleToRawLongBits(numbers.value());
+    return read;
   }
 
   /** Returns what was read last. */
@@ -226,9 +208,12 @@ final class Tokens {
 
   /** Returns the whole of the current token, or its start if it is long. */
   String token() {
-    int length = tokenEnd() - token;
-    String start = new String(bytes, token, Math.min(length, QUOTED_BYTES), StandardCharsets.UTF_8);
-    return length > QUOTED_BYTES ? start + "..." : start;
+    return shorten(new String(bytes, token, tokenEnd() - token, StandardCharsets.UTF_8));
+  }
+
+  /** Returns a text, or its start if it is too long for a message. */
+  static String shorten(String text) {
+    return text.length() > QUOTED_CHARS ? text.substring(0, QUOTED_CHARS) + "..." : text;
   }
 
   /** Makes a fault whose problem follows the quoted token. */
@@ -258,27 +243,6 @@ final class Tokens {
     } catch (NumberFormatException _) {
       return false;
     }
-  }
-
-  private boolean readWord(int from) {
-    boolean negative = bytes[from] == '-';
-    int start = negative || bytes[from] == '+' ? from + 1 : from;
-    boolean nan = isWord(start, "nan");
-    double infinity = negative ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY;
-    number = Double.doubleToRawLongBits(nan ? Double.NaN : infinity);
-    return nan || isWord(start, "inf") || isWord(start, "infinity");
-  }
-
-  private boolean isWord(int start, String lowerCase) {
-    boolean same = at - start == lowerCase.length();
-    for (int i = 0; same && i < lowerCase.length(); i++) {
-      same = Character.toLowerCase((char) bytes[start + i]) == lowerCase.charAt(i);
-    }
-    return same;
-  }
-
-  private static boolean isDigit(byte character) {
-    return (char) (character - '0') < 10;
   }
 
   private int tokenEnd() {

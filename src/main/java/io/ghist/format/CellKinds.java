@@ -1,0 +1,93 @@
+package io.ghist.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.ghist.data.Unit;
+import java.util.regex.Pattern;
+
+/** Tells what a single cell looks like, on one thread. */
+final class CellKinds {
+  enum Kind {
+    MISSING,
+    NUMBER,
+    /** A number with a decimal comma, thousands, a currency, a percent sign or brackets. */
+    FORMATTED,
+    /** A number and a unit, such as "12 kg". */
+    QUANTITY,
+    BOOLEAN,
+    DATE,
+    TIME,
+    WORD;
+
+    /** Returns the kind that stands for all that would share a column with this one. */
+    Kind family() {
+      return this == FORMATTED ? NUMBER : this;
+    }
+  }
+
+  /** No number or date that people write is longer. */
+  private static final int MAX_BYTES = 64;
+
+  private final Spelling spelling;
+  private final NumberText numbers;
+  private final TimeText times;
+
+  CellKinds(Spelling spelling) {
+    this.spelling = spelling;
+    numbers = spelling.numbers();
+    times = spelling.times();
+  }
+
+  Kind of(String cell) {
+    byte[] text = (cell + "\n").getBytes(UTF_8);
+    return of(text, 0, text.length - 1);
+  }
+
+  Kind of(byte[] text, int from, int to) {
+    if (spelling.isMissing(text, from, to)) {
+      return Kind.MISSING;
+    }
+    if (numbers.readDouble(text, from, to)) {
+      return Kind.NUMBER;
+    }
+    if (Spelling.booleanOf(text, from, to) >= 0) {
+      return Kind.BOOLEAN;
+    }
+    boolean letter = (char) ((text[from] | ' ') - 'a') < 26;
+    if (to - from > MAX_BYTES || (letter && !hasSpace(text, from, to))) {
+      return Kind.WORD;
+    }
+    for (TimeText.Order order : spelling.orders()) {
+      if (times.read(text, from, to, order)) {
+        return times.kind() == Unit.Kind.TIME ? Kind.TIME : Kind.DATE;
+      }
+    }
+    if (letter) {
+      return Kind.WORD;
+    }
+    String cell = new String(text, from, to - from, UTF_8);
+    if (Shapes.FORMATTED.matcher(cell).matches()) {
+      return Kind.FORMATTED;
+    }
+    return Shapes.QUANTITY.matcher(cell).matches() ? Kind.QUANTITY : Kind.WORD;
+  }
+
+  private static boolean hasSpace(byte[] text, int from, int to) {
+    int at = from;
+    while (at < to && text[at] != ' ') {
+      at++;
+    }
+    return at < to;
+  }
+
+  /** Compiled on first use, which plain numbers and words never reach. */
+  private static final class Shapes {
+    private static final String NUMBER =
+        "\\h*+[-+\u2212(]?(?:\\p{Sc}\\h?-?)?(?:"
+            + NumberText.Groups.DIGITS
+            + "|\\p{Nd}++)(?:[.,\uff0e]\\p{Nd}++)?(?:[eE][-+]?\\d++)?\\h?";
+
+    static final Pattern FORMATTED = Pattern.compile(NUMBER + "[%\\p{Sc}]?[-)]?\\h*+");
+    static final Pattern QUANTITY = Pattern.compile(NUMBER + "[\\p{L}\\p{So}\\p{No}/]{1,8}");
+  }
+}

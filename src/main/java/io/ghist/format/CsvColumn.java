@@ -1,0 +1,179 @@
+package io.ghist.format;
+
+import io.ghist.data.Categories;
+import io.ghist.data.ColumnType;
+import io.ghist.data.HostColumn;
+import io.ghist.data.Unit;
+import io.ghist.format.ColumnPieces.Clue;
+import io.ghist.format.ColumnPieces.Form;
+import io.ghist.format.ColumnPieces.Piece;
+import io.ghist.support.GHistException;
+import io.ghist.support.Job;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Decides the type of a column from all its pieces. How they fell to blocks makes no difference. */
+final class CsvColumn {
+  sealed interface Verdict {}
+
+  record Read(HostColumn column, @Nullable String warning) implements Verdict {}
+
+  record Refused(String problem) implements Verdict {}
+
+  /** Some blocks were converted in a way that others have ruled out. */
+  record ReadAgain(ColumnPlan plan) implements Verdict {}
+
+  /** What the rest of the table says about a mark that may be decimal or group thousands. */
+  record Marks(boolean point, boolean comma, boolean commaDelimits) {}
+
+  private static final Comparator<Piece> BY_ROW =
+      Comparator.comparingLong(piece -> piece.slot().firstRow());
+
+  private final ColumnPlan plan;
+  private final String name;
+  private final List<ColumnPieces> threads;
+  private final List<Piece> pieces = new ArrayList<>();
+  private final Set<Form> forms = EnumSet.noneOf(Form.class);
+  private final Set<Unit> units = EnumSet.noneOf(Unit.class);
+  private final Map<Clue, Cell> clues = new EnumMap<>(Clue.class);
+  private final List<TimeText.Order> orders;
+
+  CsvColumn(List<ColumnPieces> threads) {
+    this.threads = threads;
+    plan = threads.getFirst().plan();
+    name = plan.name();
+    orders = new ArrayList<>(plan.orders());
+    for (ColumnPieces thread : threads) {
+      pieces.addAll(thread.pieces());
+      orders.removeAll(thread.refuted());
+      thread.clues().forEach((clue, cell) -> clues.merge(clue, cell, Cell::earlier));
+    }
+    pieces.sort(BY_ROW);
+    for (Piece piece : pieces) {
+      if (piece.form() != Form.EMPTY) {
+        forms.add(piece.form());
+        units.add(piece.unit());
+      }
+    }
+  }
+
+  int position() {
+    return plan.column();
+  }
+
+  boolean isEmpty() {
+    return forms.isEmpty();
+  }
+
+  /** Returns whether this is a column of numbers that shows the clue. */
+  boolean shows(Clue clue) {
+    return isNumbers() && clues.containsKey(clue);
+  }
+
+  Verdict decide(Marks marks, String source, Job job) {
+    if (plan.mode() != ColumnPlan.Mode.INFER || forms.equals(Set.of(Form.TEXT))) {
+      return text(source, job);
+    }
+    if (isNumbers()) {
+      return numbers(marks);
+    }
+    return forms.equals(Set.of(Form.UNIT)) ? withUnit() : new ReadAgain(plan.mixed());
+  }
+
+  private boolean isNumbers() {
+    boolean point = clues.containsKey(Clue.POINT) || clues.containsKey(Clue.POINT_OR_GROUP);
+    boolean comma = clues.containsKey(Clue.COMMA) || clues.containsKey(Clue.COMMA_OR_GROUP);
+    return !forms.contains(Form.TEXT) && !forms.contains(Form.UNIT) && !(point && comma);
+  }
+
+  private Verdict numbers(Marks marks) {
+    Cell unclear = unclearMark(marks);
+    if (unclear != null) {
+      return refuse(
+          unclear,
+          ", where the mark may be decimal or group digits; give --decimal comma if numbers are"
+              + " written as 1.234,5 or --decimal point if as 1,234.5");
+    }
+    boolean unsigned = forms.contains(Form.UNSIGNED);
+    if (!forms.isEmpty() && !forms.contains(Form.FLOAT) && !(unsigned && clues.containsKey(Clue.NEGATIVE))) {
+      ColumnType type = unsigned ? ColumnType.UINT64 : ColumnType.INT64;
+      return new Read(PieceJoiner.integers(name, type, Unit.NONE, pieces), null);
+    }
+    Cell rounded = clues.get(Clue.ROUNDED);
+    if (rounded != null) {
+      return refuse(
+          rounded,
+          ", which float64 would round, and the column fits neither int64 nor uint64; write the"
+              + " number with a decimal point to accept rounding");
+    }
+    return new Read(PieceJoiner.floats(name, pieces), null);
+  }
+
+  private @Nullable Cell unclearMark(Marks marks) {
+    Cell comma = Cell.earlier(clues.get(Clue.COMMA), clues.get(Clue.COMMA_OR_GROUP));
+    if (marks.commaDelimits) {
+      return comma;
+    }
+    if (clues.containsKey(Clue.POINT) || clues.containsKey(Clue.COMMA)) {
+      return null;
+    }
+    if (comma != null) {
+      return marks.comma && !marks.point ? null : comma;
+    }
+    return marks.comma ? clues.get(Clue.POINT_OR_GROUP) : null;
+  }
+
+  private Verdict withUnit() {
+    // Within a kind, the units are declared from coarse to fine.
+    Unit finest = units.stream().max(Comparator.naturalOrder()).orElseThrow();
+    if (orders.isEmpty() || units.stream().anyMatch(unit -> unit.kind() != finest.kind())) {
+      return new ReadAgain(plan.mixed());
+    }
+    Cell dayFirst = clues.get(Clue.DAY_FIRST);
+    if (dayFirst != null && orders.size() > 1) {
+      return refuse(
+          dayFirst,
+          ", and no row tells whether the day or the month comes first; give --date-order dmy or"
+              + " --date-order mdy");
+    }
+    if (dayFirst != null && orders.getFirst() == TimeText.Order.MDY) {
+      return new ReadAgain(plan.with(TimeText.Order.MDY));
+    }
+    try {
+      return new Read(PieceJoiner.integers(name, ColumnType.INT64, finest, pieces), null);
+    } catch (ArithmeticException _) {
+      return new ReadAgain(plan.mixed());
+    }
+  }
+
+  private Verdict text(String source, Job job) {
+    Census census = new Census();
+    if (plan.mode() != ColumnPlan.Mode.TEXT) {
+      threads.forEach(thread -> census.addAll(thread.text().census()));
+    }
+    String problem = census.problem(name);
+    if (problem != null) {
+      return new Refused(problem);
+    }
+    try {
+      HostColumn column = PieceJoiner.texts(name, pieces, job);
+      return column != null
+          ? new Read(column, census.doubt(name))
+          : new Refused(
+              "%s: column '%s' has more than %d distinct texts, too many for categories; give --ignore %s"
+                  .formatted(source, name, Categories.MAX_DISTINCT, Advice.word(name)));
+    } catch (GHistException e) {
+      return new Refused(source + ": " + e.getMessage() + ", or give --ignore " + Advice.word(name));
+    }
+  }
+
+  private Refused refuse(Cell cell, String problem) {
+    return new Refused(cell.in(name) + problem + Advice.otherwise(name));
+  }
+}

@@ -1,0 +1,354 @@
+package io.ghist.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Splits a block of whole lines into rows of cells. It changes no byte before {@link #unescape}, so
+ * a block that turns out to start inside quotes can be split again.
+ */
+final class CsvRows {
+  /**
+   * How fields are written.
+   *
+   * @param delimiter a space stands for any run of spaces and tabs
+   * @param arff whether there are single quotes, backslashes and comments too
+   */
+  record Dialect(char delimiter, boolean arff) {}
+
+  /** Bytes that must follow the text in its array, since it is read a word at a time. */
+  static final int SLACK = Long.BYTES;
+
+  /** What {@link #nextRow} returns if a quote is still open at the end of the block. */
+  static final int OPEN = -1;
+
+  /** What {@link #nextRow} returns if text follows a closing quote. */
+  static final int BROKEN = -2;
+
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final long ONES = 0x0101_0101_0101_0101L;
+
+  private final byte delimiter;
+  private final boolean arff;
+  private final byte otherQuote;
+  private byte[] bytes = {};
+  private int end;
+  private int at;
+  private int line;
+
+  /** Where each cell starts and ends, row after row. */
+  private int[] bounds = new int[1024];
+
+  private int size;
+  private int[] escaped = new int[16];
+  private int escapedCount;
+  private int[] lines = new int[64];
+  private int rows;
+  private int emptyRows;
+  private @Nullable String fault;
+
+  CsvRows(Dialect dialect) {
+    delimiter = (byte) dialect.delimiter;
+    arff = dialect.arff;
+    otherQuote = (byte) (arff ? '\'' : '"');
+  }
+
+  /** Starts on text that ends with a line end. */
+  void start(byte[] text, int length) {
+    bytes = text;
+    end = length;
+    at = 0;
+    line = 0;
+    size = 0;
+    escapedCount = 0;
+    rows = 0;
+    emptyRows = 0;
+    fault = null;
+  }
+
+  boolean hasMore() {
+    return at < end;
+  }
+
+  /** Returns how many lines lie behind the cursor. */
+  int line() {
+    return line;
+  }
+
+  /** Returns the byte at the cursor. */
+  byte peek() {
+    return bytes[at];
+  }
+
+  void skipLine() {
+    int i = at;
+    while (!Tokens.isLineEnd(bytes[i])) {
+      i++;
+    }
+    endLine(i);
+  }
+
+  /**
+   * Splits the rest into rows of {@code width} cells. It stops before a row that has a {@link
+   * #fault}, or that the block does not hold in full.
+   */
+  void split(int width) {
+    boolean whole = true;
+    while (whole && at < end) {
+      whole = addRow(width);
+    }
+  }
+
+  @Nullable String fault() {
+    return fault;
+  }
+
+  /** Returns the text from the cursor on. */
+  byte[] rest() {
+    return Arrays.copyOfRange(bytes, at, end);
+  }
+
+  int rows() {
+    return rows;
+  }
+
+  /** Returns the number of rows of only delimiters or, with one column, of blank lines. */
+  int emptyRows() {
+    return emptyRows;
+  }
+
+  /** Returns how many lines of the block lie before a row. */
+  int lineOf(int row) {
+    return lines[row];
+  }
+
+  byte[] bytes() {
+    return bytes;
+  }
+
+  /** Returns the start of cell i at index 2i, and its end after that. */
+  int[] bounds() {
+    return bounds;
+  }
+
+  int cells() {
+    return size / 2;
+  }
+
+  String text(int cell) {
+    return new String(bytes, bounds[2 * cell], bounds[2 * cell + 1] - bounds[2 * cell], UTF_8);
+  }
+
+  /** Adds the cells of a row and returns their number. If it cannot, the cursor stays. */
+  int nextRow() {
+    byte[] text = bytes;
+    int first = size;
+    int firstLine = line;
+    int i = at;
+    while (true) {
+      i = skipPadding(i);
+      if (text[i] == '"' || text[i] == otherQuote) {
+        i = addQuoted(i);
+        if (i < 0) {
+          truncate(first);
+          line = firstLine;
+          return i;
+        }
+      } else {
+        i = addPlain(i);
+      }
+      if (delimiter == ' ') {
+        i = skipPadding(i);
+      }
+      if (Tokens.isLineEnd(text[i])) {
+        endLine(i);
+        return (size - first) / 2;
+      }
+      i += delimiter == ' ' ? 0 : 1;
+    }
+  }
+
+  /** Removes the escapes from the cells that have been added. */
+  void unescape() {
+    for (int i = 0; i < escapedCount; i++) {
+      int from = bounds[escaped[i]];
+      int to = bounds[escaped[i] + 1];
+      int kept = from;
+      for (int next = from; next < to; next++) {
+        byte each = bytes[next];
+        if (each == (arff ? '\\' : '"')) {
+          each = bytes[++next];
+          each = each == 'n' ? (byte) '\n' : each == 'r' ? (byte) '\r' : each == 't' ? 9 : each;
+        }
+        bytes[kept++] = each;
+      }
+      bytes[kept] = '"';
+      bounds[escaped[i] + 1] = kept;
+    }
+    escapedCount = 0;
+  }
+
+  private boolean addRow(int width) {
+    int first = size;
+    int start = at;
+    int firstLine = line;
+    byte opening = bytes[skipPadding(at)];
+    if (arff && opening == '%') {
+      skipLine();
+      return true;
+    }
+    if (arff && opening == '{') {
+      fault = "this is a sparse row, which ghist does not read in ARFF; save the file as LIBSVM";
+      return false;
+    }
+    int count = nextRow();
+    if (count < 0) {
+      fault =
+          count == OPEN
+              ? null
+              : "text follows a closing quote; close every quote, and write one inside a field twice";
+      return false;
+    }
+    if (isEmptyFrom(first)) {
+      boolean kept = width == 1 && !arff;
+      emptyRows += (kept ? opening != '"' : count > 1) ? 1 : 0;
+      if (!kept) {
+        truncate(first);
+        return true;
+      }
+    }
+    if (count != width) {
+      if (count < width || !isEmptyFrom(first + 2 * width)) {
+        fault = ragged(count, width);
+        at = start;
+        line = firstLine;
+        return false;
+      }
+      truncate(first + 2 * width);
+    }
+    if (rows == lines.length) {
+      lines = Arrays.copyOf(lines, 2 * rows);
+    }
+    lines[rows++] = firstLine;
+    return true;
+  }
+
+  private static String ragged(int count, int width) {
+    return "this row has %d field%s, but the table has %d; %s"
+        .formatted(
+            count,
+            count == 1 ? "" : "s",
+            width,
+            count < width
+                ? "complete the row, or remove it if it is a note or a footer"
+                : "put quotes around a field that holds the delimiter, or give --delimiter");
+  }
+
+  private boolean isEmptyFrom(int index) {
+    for (int i = index; i < size; i += 2) {
+      if (bounds[i] != bounds[i + 1]) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private void truncate(int index) {
+    size = index;
+    while (escapedCount > 0 && escaped[escapedCount - 1] >= index) {
+      escapedCount--;
+    }
+  }
+
+  private int addPlain(int from) {
+    int stop = nextStop(from);
+    while (!endsField(bytes[stop])) {
+      stop = nextStop(stop + 1);
+    }
+    int to = stop;
+    while (to > from && isPadding(bytes[to - 1])) {
+      to--;
+    }
+    add(from, to);
+    return stop;
+  }
+
+  /** Finds the next delimiter, or byte up to CR. Only the lowest bit that is found is exact. */
+  private int nextStop(int from) {
+    for (int i = from; ; i += Long.BYTES) {
+      long word = (long) WORDS.get(bytes, i);
+      long other = word ^ ONES * delimiter;
+      long found = ((other - ONES) & ~other | (word - ONES * ('\r' + 1)) & ~word) & ONES << 7;
+      if (found != 0) {
+        return i + (Long.numberOfTrailingZeros(found) >>> 3);
+      }
+    }
+  }
+
+  private int addQuoted(int opening) {
+    byte[] text = bytes;
+    byte quote = text[opening];
+    boolean escapes = false;
+    int i = opening + 1;
+    for (; i < end; i++) {
+      byte each = text[i];
+      if (arff ? each == '\\' : each == quote && text[i + 1] == quote) {
+        escapes = true;
+        i++;
+      } else if (each == quote) {
+        break;
+      } else if (each == '\n' || (each == '\r' && (i + 1 == end || text[i + 1] != '\n'))) {
+        line++;
+      }
+    }
+    if (i >= end) {
+      return OPEN;
+    }
+    if (escapes) {
+      if (escapedCount == escaped.length) {
+        escaped = Arrays.copyOf(escaped, 2 * escapedCount);
+      }
+      escaped[escapedCount++] = size;
+    }
+    add(opening + 1, i);
+    int next = delimiter == ' ' ? i + 1 : skipPadding(i + 1);
+    return endsField(text[next]) ? next : BROKEN;
+  }
+
+  private void add(int from, int to) {
+    if (size == bounds.length) {
+      bounds = Arrays.copyOf(bounds, 2 * size);
+    }
+    bounds[size] = from;
+    bounds[size + 1] = to;
+    size += 2;
+  }
+
+  private void endLine(int lineEnd) {
+    boolean pair = bytes[lineEnd] == '\r' && lineEnd + 1 < end && bytes[lineEnd + 1] == '\n';
+    at = lineEnd + (pair ? 2 : 1);
+    line++;
+  }
+
+  private int skipPadding(int from) {
+    int i = from;
+    while (isPadding(bytes[i])) {
+      i++;
+    }
+    return i;
+  }
+
+  private boolean isPadding(byte each) {
+    return each <= ' ' && (each == ' ' || (each == '\t' && delimiter != '\t'));
+  }
+
+  private boolean endsField(byte each) {
+    return each == delimiter || Tokens.isLineEnd(each) || (each == '\t' && delimiter == ' ');
+  }
+}

@@ -1,0 +1,71 @@
+package io.ghist.format;
+
+import io.ghist.data.TextPart;
+import io.ghist.format.CellKinds.Kind;
+import java.util.Arrays;
+
+/**
+ * The blocks of a text column that one thread has read. They share one {@link TextPart}, so a text
+ * is stored and examined once per thread, not once per block.
+ */
+final class TextCells {
+  private final TextPart part = new TextPart(0);
+  private final Census census = new Census();
+  private Kind[] kindOfCode = new Kind[16];
+  private int codes;
+  private int rows;
+  private int last = TextPart.NULL;
+
+  /** Adds a block, and returns its first row in the part: a multiple of 8, for slicing a bitmap. */
+  int add(CsvBlock block, ColumnPlan plan, Spelling spelling, CellKinds kinds) {
+    for (; rows % Byte.SIZE != 0; rows++) {
+      part.add(last);
+    }
+    int start = rows;
+    int count = block.rows().rows();
+    for (int row = 0; row < count; row++) {
+      addCell(block, row, plan.column(), spelling, kinds);
+    }
+    rows = Math.addExact(rows, count);
+    return start;
+  }
+
+  TextPart part() {
+    return part;
+  }
+
+  Census census() {
+    return census;
+  }
+
+  private void addCell(CsvBlock block, int row, int column, Spelling spelling, CellKinds kinds) {
+    byte[] bytes = block.rows().bytes();
+    int at = 2 * (row * block.width() + column);
+    int from = block.rows().bounds()[at];
+    int to = block.rows().bounds()[at + 1];
+    if (spelling.isMissing(bytes, from, to)) {
+      last = TextPart.NULL;
+    } else if (part.isOverfull()) {
+      // The column is lost, but the census still tells whether a stray word is to blame.
+      Kind kind = kinds.of(bytes, from, to);
+      census.meet(kind, block, row, column);
+      census.count(kind);
+      return;
+    } else {
+      last = part.intern(bytes, from, to);
+      if (last == codes) {
+        learn(kinds.of(bytes, from, to));
+        census.meet(kindOfCode[last], block, row, column);
+      }
+      census.count(kindOfCode[last]);
+    }
+    part.add(last);
+  }
+
+  private void learn(Kind kind) {
+    if (codes == kindOfCode.length) {
+      kindOfCode = Arrays.copyOf(kindOfCode, 2 * codes);
+    }
+    kindOfCode[codes++] = kind;
+  }
+}
