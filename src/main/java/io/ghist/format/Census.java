@@ -43,6 +43,10 @@ final class Census {
     }
   }
 
+  boolean has(Kind kind) {
+    return firsts.containsKey(kind);
+  }
+
   void addAll(Census other) {
     other.firsts.forEach(
         (kind, cell) -> {

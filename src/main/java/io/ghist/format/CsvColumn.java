@@ -29,8 +29,13 @@ final class CsvColumn {
   /** Some blocks were converted in a way that others have ruled out. */
   record ReadAgain(ColumnPlan plan) implements Verdict {}
 
-  /** What the rest of the table says about a mark that may be decimal or group thousands. */
-  record Marks(boolean point, boolean comma, boolean commaDelimits) {}
+  /**
+   * What the rest of the table says about a mark that may be decimal or group thousands.
+   *
+   * @param point whether some column surely has a decimal point
+   * @param formatted whether some column has numbers that are formatted for people
+   */
+  record Marks(boolean point, boolean comma, boolean formatted, char delimiter) {}
 
   private static final Comparator<Piece> BY_ROW =
       Comparator.comparingLong(piece -> piece.slot().firstRow());
@@ -76,6 +81,15 @@ final class CsvColumn {
     return isNumbers() && clues.containsKey(clue);
   }
 
+  boolean hasFormattedNumbers() {
+    for (ColumnPieces thread : threads) {
+      if (thread.hasText() && thread.text().census().has(CellKinds.Kind.FORMATTED)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   Verdict decide(Marks marks, String source, Job job) {
     if (plan.mode() != ColumnPlan.Mode.INFER || forms.equals(Set.of(Form.TEXT))) {
       return text(source, job);
@@ -117,7 +131,7 @@ final class CsvColumn {
 
   private @Nullable Cell unclearMark(Marks marks) {
     Cell comma = Cell.earlier(clues.get(Clue.COMMA), clues.get(Clue.COMMA_OR_GROUP));
-    if (marks.commaDelimits) {
+    if (marks.delimiter == ',') {
       return comma;
     }
     if (clues.containsKey(Clue.POINT) || clues.containsKey(Clue.COMMA)) {
@@ -126,7 +140,9 @@ final class CsvColumn {
     if (comma != null) {
       return marks.comma && !marks.point ? null : comma;
     }
-    return marks.comma ? clues.get(Clue.POINT_OR_GROUP) : null;
+    // Semicolons are what spreadsheets save where the decimal mark is a comma.
+    boolean doubt = marks.comma || (!marks.point && (marks.formatted || marks.delimiter == ';'));
+    return doubt ? clues.get(Clue.POINT_OR_GROUP) : null;
   }
 
   private Verdict withUnit() {

@@ -2,9 +2,6 @@ package io.ghist.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -29,10 +26,6 @@ final class CsvRows {
 
   /** What {@link #nextRow} returns if text follows a closing quote. */
   static final int BROKEN = -2;
-
-  private static final VarHandle WORDS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-  private static final long ONES = 0x0101_0101_0101_0101L;
 
   private final byte delimiter;
   private final boolean arff;
@@ -279,14 +272,12 @@ final class CsvRows {
     return stop;
   }
 
-  /** Finds the next delimiter, or byte up to CR. Only the lowest bit that is found is exact. */
+  /** Finds the next delimiter, or byte up to CR. */
   private int nextStop(int from) {
     for (int i = from; ; i += Long.BYTES) {
-      long word = (long) WORDS.get(bytes, i);
-      long other = word ^ ONES * delimiter;
-      long found = ((other - ONES) & ~other | (word - ONES * ('\r' + 1)) & ~word) & ONES << 7;
-      if (found != 0) {
-        return i + (Long.numberOfTrailingZeros(found) >>> 3);
+      int length = Words.lengthBefore(Words.at(bytes, i), delimiter);
+      if (length < Long.BYTES) {
+        return i + length;
       }
     }
   }

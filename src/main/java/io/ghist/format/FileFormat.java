@@ -76,10 +76,13 @@ enum FileFormat {
     if (head.lastIndexOf(0, Long.BYTES - 1) >= 0 || head.startsWith("ARROW1")) {
       return ARROW;
     }
+    if (TextSetting.DELIMITER.in(options) != null) {
+      return CSV;
+    }
     if (isBinary(head)) {
       throw unknown(source);
     }
-    return TextSetting.DELIMITER.in(options) != null ? CSV : ofText(file);
+    return ofText(file);
   }
 
   private static @Nullable FileFormat ofText(InputFile file) {
@@ -112,7 +115,10 @@ enum FileFormat {
     if (Text.PAIR.matcher(lines).find()) {
       return LIBSVM;
     }
-    return Text.MORE_THAN_A_LABEL.matcher(lines).find() ? CSV : null;
+    if (Text.MORE_THAN_A_LABEL.matcher(lines).find()) {
+      return CSV;
+    }
+    return first.isEmpty() || first.contains("#") ? LIBSVM : null;
   }
 
   /** Text may hold a few control characters, and some serve as delimiters. */

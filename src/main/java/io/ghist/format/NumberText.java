@@ -18,6 +18,10 @@ final class NumberText {
   /** Keeps the sum from overflowing. The library reads such a number from its text. */
   private static final int MAX_EXPONENT = 1 << 27;
 
+  private static final long[] TENS = {
+    1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000
+  };
+
   private final byte mark;
   private final boolean grouped;
   private long integer;
@@ -82,6 +86,16 @@ final class NumberText {
     int exponent = 0;
     if (text[at] == mark && at < to) {
       int fraction = ++at;
+      // Fractions differ in length, so the end of a loop over their digits would be mispredicted.
+      if (at + 2 * Long.BYTES <= text.length) {
+        long word = Words.at(text, at);
+        int length = Words.digits(word);
+        long next = Words.at(text, at + length);
+        int more = Words.digits(next);
+        digits = (digits * TENS[length] + Words.value(word, length)) * TENS[more];
+        digits += Words.value(next, more);
+        at += length + more;
+      }
       for (; isDigit(text[at]); at++) {
         digits = digits * 10 + (text[at] - '0');
       }

@@ -104,11 +104,13 @@ final class TextColumns {
   private CsvColumn.Marks marks() {
     boolean point = false;
     boolean comma = false;
+    boolean formatted = false;
     for (CsvColumn column : firstReading) {
       point |= column.shows(Clue.POINT);
       comma |= column.shows(Clue.COMMA);
+      formatted |= column.hasFormattedNumbers();
     }
-    return new CsvColumn.Marks(point, comma, parts.getFirst().dialect().delimiter() == ',');
+    return new CsvColumn.Marks(point, comma, formatted, parts.getFirst().dialect().delimiter());
   }
 
   /** Notes the verdicts, and returns the plans for the columns that need another pass. */

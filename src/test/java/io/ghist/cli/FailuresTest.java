@@ -31,7 +31,7 @@ class FailuresTest {
     Run.output(folder, "build @in.arrow -o @index");
     Files.createSymbolicLink(folder.resolve("link"), input);
     Files.createFile(folder.resolve("empty"));
-    Files.writeString(folder.resolve("text.csv"), "a,b\n1,2\n3,4\n");
+    Files.writeString(folder.resolve("text.csv"), "a,b\n1,2\n3\n4,5\n");
     Files.write(folder.resolve("cut.arrow"), Arrays.copyOf(Files.readAllBytes(input), 2000));
     Files.write(
         folder.resolve("cut.ghist"),
@@ -44,10 +44,10 @@ class FailuresTest {
       textBlock =
           """
           build @absent -o @index                    | absent: no such file
-          build @ -o @index                          | is a folder
+          build @ -o @index                          | need the same format
           build @empty -o @index                     | empty is empty
           build @cut.arrow -o @index                 | cut.arrow is truncated
-          build @text.csv -o @index                  | text.csv is not an Arrow
+          build @text.csv -o @index                  | text.csv, line 3: this row has 1 field
           build @index -o @out                       | index is a ghist index
           build @in.arrow -o @index --label z        | no column 'z'
           build @in.arrow -o @index --ignore y,z     | no column 'z'

@@ -82,7 +82,7 @@ class LibsvmFilesTest {
     "1 9223372036854775807:1 0:1, 0 9223372036854775807"
   })
   void featuresAreNamedByTheirIndex(String text, String names) throws IOException {
-    assertThat(String.join(" ", Cells.names(write("a", text)))).isEqualTo(names);
+    assertThat(String.join(" ", Cells.names(write("a.svm", text)))).isEqualTo(names);
   }
 
   @Test

@@ -11,7 +11,6 @@ import io.ghist.index.GHistIndexMatrix;
 import io.ghist.support.GHistException;
 import io.ghist.testing.ArrowData;
 import io.ghist.testing.Samples;
-import io.ghist.testing.SharedData;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,7 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class TableFilesTest {
   private static final String FOREIGN =
-      "is not an Arrow IPC file or stream, LIBSVM or Matrix Market";
+      "is not CSV, ARFF, Parquet, Arrow IPC, LIBSVM or Matrix Market";
 
   @TempDir Path folder;
 
@@ -60,14 +59,9 @@ class TableFilesTest {
       delimiter = '|',
       textBlock =
           """
-          a,b\\n1,2\\n              | convert it
-          1 2 3\\n4 5 6             | convert it
-          2020-01-01 10:22,3        | convert it
-          1,10:22:44\\n             | convert it
           {"a": 1}                  | convert it
           \\177ELF\\2\\1\\1\\0\\0   | convert it
           \\211PNG\\r\\n\\32\\n\\0  | convert it
-          PAR1\\25\\0               | it is Parquet
           BZh91AY                   | bzip2
           \\377\\3761\\0            | UTF-16
           """)
@@ -76,15 +70,6 @@ class TableFilesTest {
     assertThatThrownBy(() -> TableFiles.open(file))
         .isInstanceOf(GHistException.class)
         .hasMessageContainingAll(file + " " + FOREIGN, advice);
-  }
-
-  @Test
-  void thePublicTablesAreForeign() throws IOException {
-    assertThat(SharedData.files("public"))
-        .filteredOn(file -> !file.toString().contains(".libsvm"))
-        .isNotEmpty()
-        .allSatisfy(
-            file -> assertThatThrownBy(() -> TableFiles.open(file)).hasMessageContaining(FOREIGN));
   }
 
   @Test

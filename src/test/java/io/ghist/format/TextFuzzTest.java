@@ -92,7 +92,7 @@ class TextFuzzTest {
 
   /** A new file each time, as some file systems flush one that is overwritten. */
   private Path write(String text) throws IOException {
-    Path file = folder.resolve("mutant");
+    Path file = folder.resolve("mutant.svm");
     Files.deleteIfExists(file);
     return Files.writeString(file, text, ISO_8859_1);
   }
