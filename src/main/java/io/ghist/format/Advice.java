@@ -9,8 +9,8 @@ final class Advice {
     return "; or else give --categorical " + word(column) + " or --ignore " + word(column);
   }
 
-  /** Returns a name as one word of a command line. */
+  /** Returns a name or a value as one word of a command line. */
   static String word(String name) {
-    return name.matches("[\\p{L}\\w.-]+") ? name : "'" + name + "'";
+    return name.matches("[\\p{L}\\w.-]+") ? name : "'" + name.replaceAll("\\p{C}", "?") + "'";
   }
 }

@@ -33,7 +33,9 @@ final class ArffFiles {
           texts.add(attribute.name());
         }
         if (!attribute.values().isEmpty() && !options.categorical().contains(attribute.name())) {
-          nominal.computeIfAbsent(attribute.name(), _ -> new HashSet<>()).addAll(attribute.values());
+          nominal
+              .computeIfAbsent(attribute.name(), _ -> new HashSet<>())
+              .addAll(attribute.values());
         }
       }
     }

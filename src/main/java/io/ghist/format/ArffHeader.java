@@ -76,7 +76,9 @@ record ArffHeader(List<Attribute> attributes, CsvLayout layout) {
   private static char delimiter(BufferedReader rows, int width) throws IOException {
     for (String row = rows.readLine(); row != null; row = rows.readLine()) {
       if (!row.isBlank() && !row.strip().startsWith("%")) {
-        return width > 1 && split(row, ' ').size() == width && split(row, ',').size() < 2 ? ' ' : ',';
+        return width > 1 && split(row, ' ').size() == width && split(row, ',').size() < 2
+            ? ' '
+            : ',';
       }
     }
     return ',';

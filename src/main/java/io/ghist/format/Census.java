@@ -20,61 +20,70 @@ final class Census {
 
   private static final List<Kind> ORDERED = List.of(Kind.NUMBER, Kind.DATE, Kind.TIME);
 
-  private final long[] counts = new long[Kind.values().length];
-  private final Map<Kind, Cell> firsts = new EnumMap<>(Kind.class);
+  private final Map<Kind, Tally> tallies = new EnumMap<>(Kind.class);
 
-  /** Distinct texts of each kind, until there are more than a few. */
-  private final Map<Kind, Set<String>> samples = new EnumMap<>(Kind.class);
+  /** The cells of one kind, or of several. */
+  static final class Tally {
+    /** Distinct texts, until there are more than a few. */
+    private final Set<String> samples = new HashSet<>();
 
-  /** The cells of some kinds. */
-  private record Group(long count, int distinct, @Nullable Cell first) {}
+    private long count;
+    private @Nullable Cell first;
 
-  void count(Kind kind) {
-    counts[kind.ordinal()]++;
-  }
+    void count() {
+      count++;
+    }
 
-  /** Takes a cell whose text may be new. */
-  void meet(Kind kind, CsvBlock block, int row, int column) {
-    Set<String> seen = sample(kind);
-    if (seen.size() <= FEW) {
-      Cell cell = block.cell(row, column);
-      seen.add(cell.text());
-      firsts.putIfAbsent(kind, cell);
+    private void addAll(Tally other) {
+      samples.addAll(other.samples);
+      count += other.count;
+      first = Cell.earlier(first, other.first);
+    }
+
+    private int distinct() {
+      return Math.min(samples.size(), FEW + 1);
     }
   }
 
+  /** Takes a cell whose text may be new, and returns where such cells are to be counted. */
+  Tally meet(Kind kind, CsvBlock block, int row, int column) {
+    Tally tally = tally(kind);
+    if (tally.samples.size() <= FEW) {
+      Cell cell = block.cell(row, column);
+      tally.samples.add(cell.text());
+      tally.first = Cell.earlier(tally.first, cell);
+    }
+    return tally;
+  }
+
   boolean has(Kind kind) {
-    return firsts.containsKey(kind);
+    return tallies.containsKey(kind);
   }
 
   void addAll(Census other) {
-    other.firsts.forEach(
-        (kind, cell) -> {
-          counts[kind.ordinal()] += other.counts[kind.ordinal()];
-          firsts.merge(kind, cell, Cell::earlier);
-          sample(kind).addAll(other.sample(kind));
-        });
+    other.tallies.forEach((kind, tally) -> tally(kind).addAll(tally));
   }
 
   /** Returns why the column cannot be taken for categories without asking, if so. */
   @Nullable String problem(String column) {
     for (Kind family : ORDERED) {
-      Group values = group(kind -> kind.family() == family);
-      Group others = group(kind -> kind.family() != family);
+      Tally values = group(kind -> kind.family() == family);
+      Tally others = group(kind -> kind.family() != family);
       if (values.first != null && others.first == null) {
-        return firsts.getOrDefault(Kind.FORMATTED, values.first).in(column)
+        Cell formatted = group(Kind.FORMATTED::equals).first;
+        return (formatted != null ? formatted : values.first).in(column)
             + mismatch(family)
             + Advice.otherwise(column);
       }
       boolean few =
-          others.distinct <= FEW
-              && (values.distinct > others.distinct || values.count >= others.count);
+          others.distinct() <= FEW
+              && (values.distinct() > others.distinct() || values.count >= others.count);
       if (others.first != null && (few || values.count >= VAST_MAJORITY * others.count)) {
         return "%s among %ss; correct it, or give --missing %s if it means missing%s"
             .formatted(
                 others.first.in(column),
                 family.name().toLowerCase(Locale.ROOT),
-                Tokens.quote(others.first.text()),
+                Advice.word(others.first.text()),
                 Advice.otherwise(column));
       }
     }
@@ -102,21 +111,18 @@ final class Census {
         : ", but its dates fit no one order of day and month, or no one unit; write them alike";
   }
 
-  private Group group(Predicate<Kind> member) {
-    long count = 0;
-    int distinct = 0;
-    Cell first = null;
-    for (Map.Entry<Kind, Cell> entry : firsts.entrySet()) {
-      if (member.test(entry.getKey())) {
-        count += counts[entry.getKey().ordinal()];
-        distinct += sample(entry.getKey()).size();
-        first = Cell.earlier(first, entry.getValue());
-      }
-    }
-    return new Group(count, Math.min(distinct, FEW + 1), first);
+  private Tally group(Predicate<Kind> member) {
+    Tally group = new Tally();
+    tallies.forEach(
+        (kind, tally) -> {
+          if (member.test(kind)) {
+            group.addAll(tally);
+          }
+        });
+    return group;
   }
 
-  private Set<String> sample(Kind kind) {
-    return samples.computeIfAbsent(kind, _ -> new HashSet<>());
+  private Tally tally(Kind kind) {
+    return tallies.computeIfAbsent(kind, _ -> new Tally());
   }
 }

@@ -18,7 +18,9 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Decides the type of a column from all its pieces. How they fell to blocks makes no difference. */
+/**
+ * Decides the type of a column from all its pieces. How they fell to blocks makes no difference.
+ */
 final class CsvColumn {
   sealed interface Verdict {}
 
@@ -115,7 +117,9 @@ final class CsvColumn {
               + " written as 1.234,5 or --decimal point if as 1,234.5");
     }
     boolean unsigned = forms.contains(Form.UNSIGNED);
-    if (!forms.isEmpty() && !forms.contains(Form.FLOAT) && !(unsigned && clues.containsKey(Clue.NEGATIVE))) {
+    if (!forms.isEmpty()
+        && !forms.contains(Form.FLOAT)
+        && !(unsigned && clues.containsKey(Clue.NEGATIVE))) {
       ColumnType type = unsigned ? ColumnType.UINT64 : ColumnType.INT64;
       return new Read(PieceJoiner.integers(name, type, Unit.NONE, pieces), null);
     }
@@ -185,7 +189,8 @@ final class CsvColumn {
               "%s: column '%s' has more than %d distinct texts, too many for categories; give --ignore %s"
                   .formatted(source, name, Categories.MAX_DISTINCT, Advice.word(name)));
     } catch (GHistException e) {
-      return new Refused(source + ": " + e.getMessage() + ", or give --ignore " + Advice.word(name));
+      return new Refused(
+          source + ": " + e.getMessage() + ", or give --ignore " + Advice.word(name));
     }
   }
 

@@ -80,7 +80,9 @@ final class CsvSniffer {
       return layout(rows.get(top).linesThrough(), first.names(), true);
     }
     CsvLayout own = layout();
-    if (own.header() ? !own.names().equals(first.names()) : own.names().size() != first.names().size()) {
+    if (own.header()
+        ? !own.names().equals(first.names())
+        : own.names().size() != first.names().size()) {
       int at = 0;
       while (describe(own, at).equals(describe(first, at))) {
         at++;
@@ -94,7 +96,9 @@ final class CsvSniffer {
   private static String describe(CsvLayout layout, int column) {
     return column >= layout.names().size()
         ? "no further column"
-        : layout.header() ? "column '" + layout.names().get(column) + "'" : "a column without a name";
+        : layout.header()
+            ? "column '" + layout.names().get(column) + "'"
+            : "a column without a name";
   }
 
   private CsvLayout layout() {
@@ -213,7 +217,8 @@ final class CsvSniffer {
                   ? " is taken for the header; give --header no if it is data"
                   : " is taken for data; give --header yes if it is the header"));
     } else if (header && !evidence.showsNames()) {
-      throw failure(row, show(row) + " may be the header or data; give --header yes or --header no");
+      throw failure(
+          row, show(row) + " may be the header or data; give --header yes or --header no");
     }
     return header;
   }

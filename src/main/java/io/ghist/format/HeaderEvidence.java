@@ -2,7 +2,9 @@ package io.ghist.format;
 
 import io.ghist.format.CellKinds.Kind;
 import io.ghist.format.TextSample.Row;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 
 /** Compares a row with those below it, to tell names from data. */
 final class HeaderEvidence {
@@ -70,17 +72,20 @@ final class HeaderEvidence {
         return false;
       }
     }
-    return row.size() > 2 || (first == 1 && !below.isEmpty() && below.getFirst().cell(0).equals("0"));
+    return row.size() > 2
+        || (first == 1 && !below.isEmpty() && below.getFirst().cell(0).equals("0"));
   }
 
   private Kind usualKind(int column, CellKinds kinds) {
-    int[] counts = new int[Kind.values().length];
+    Map<Kind, Integer> counts = new EnumMap<>(Kind.class);
     Kind usual = Kind.MISSING;
     for (int i = 0, seen = 0; i < below.size() && seen < MAX_CELLS; i++) {
       Kind kind = kinds.of(below.get(i).cell(column)).family();
       if (kind != Kind.MISSING) {
         seen++;
-        usual = ++counts[kind.ordinal()] >= counts[usual.ordinal()] ? kind : usual;
+        int count = counts.getOrDefault(kind, 0) + 1;
+        counts.put(kind, count);
+        usual = count >= counts.getOrDefault(usual, 0) ? kind : usual;
       }
     }
     return usual == Kind.QUANTITY ? Kind.WORD : usual;

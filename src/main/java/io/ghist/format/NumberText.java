@@ -75,7 +75,7 @@ final class NumberText {
   /** Reads a decimal, "nan", "inf" or "infinity" into {@link #value}, rounded correctly. */
   boolean readDouble(byte[] text, int from, int to) {
     // Signs are random in most data, so they are found without a branch.
-    int minus = ((text[from] & 0xFF ^ '-') - 1) >>> 31;
+    int minus = (((text[from] & 0xFF) ^ '-') - 1) >>> 31;
     int first = text[from] == '+' ? from + 1 : from + minus;
     int at = first;
     long digits = 0;

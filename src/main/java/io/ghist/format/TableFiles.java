@@ -11,8 +11,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Opens CSV, ARFF, Parquet, Arrow IPC, LIBSVM and Matrix Market files as tables. The content decides
- * the format, so any name works, as do gzip and pipes. A folder stands for the parts in it.
+ * Opens CSV, ARFF, Parquet, Arrow IPC, LIBSVM and Matrix Market files as tables. The content
+ * decides the format, so any name works, as do gzip and pipes. A folder stands for the parts in it.
  */
 public final class TableFiles {
   private TableFiles() {}

@@ -17,7 +17,9 @@ abstract class TextBlocks implements AutoCloseable {
 
   private static final int MAX_LINE = 1 << 30;
 
-  /** Typical of gzip on numbers. It only decides how many threads to wake and how much room to make. */
+  /**
+   * Typical of gzip on numbers. It only decides how many threads to wake and how much room to make.
+   */
   private static final int INFLATION = 4;
 
   final InputFile file;
@@ -29,7 +31,9 @@ abstract class TextBlocks implements AutoCloseable {
   }
 
   static TextBlocks of(InputFile file, int blockBytes, Arena arena) {
-    return file.isGzip() ? new Inflated(file, blockBytes) : new Mapped(file, blockBytes, file.content(arena));
+    return file.isGzip()
+        ? new Inflated(file, blockBytes)
+        : new Mapped(file, blockBytes, file.content(arena));
   }
 
   /** Loads the next block and returns its number, from 0, or -1 at the end of the text. */

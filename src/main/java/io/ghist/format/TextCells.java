@@ -1,8 +1,8 @@
 package io.ghist.format;
 
 import io.ghist.data.TextPart;
-import io.ghist.format.CellKinds.Kind;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * The blocks of a text column that one thread has read. They share one {@link TextPart}, so a text
@@ -11,8 +11,7 @@ import java.util.Arrays;
 final class TextCells {
   private final TextPart part = new TextPart(0);
   private final Census census = new Census();
-  private Kind[] kindOfCode = new Kind[16];
-  private int codes;
+  private final List<Census.Tally> tallyOfCode = new ArrayList<>();
   private int rows;
   private int last = TextPart.NULL;
 
@@ -47,25 +46,15 @@ final class TextCells {
       last = TextPart.NULL;
     } else if (part.isOverfull()) {
       // The column is lost, but the census still tells whether a stray word is to blame.
-      Kind kind = kinds.of(bytes, from, to);
-      census.meet(kind, block, row, column);
-      census.count(kind);
+      census.meet(kinds.of(bytes, from, to), block, row, column).count();
       return;
     } else {
       last = part.intern(bytes, from, to);
-      if (last == codes) {
-        learn(kinds.of(bytes, from, to));
-        census.meet(kindOfCode[last], block, row, column);
+      if (last == tallyOfCode.size()) {
+        tallyOfCode.add(census.meet(kinds.of(bytes, from, to), block, row, column));
       }
-      census.count(kindOfCode[last]);
+      tallyOfCode.get(last).count();
     }
     part.add(last);
-  }
-
-  private void learn(Kind kind) {
-    if (codes == kindOfCode.length) {
-      kindOfCode = Arrays.copyOf(kindOfCode, 2 * codes);
-    }
-    kindOfCode[codes++] = kind;
   }
 }

@@ -14,7 +14,9 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
-/** Reads the columns of CSV or ARFF files: once, and again for any whose type a late row changes. */
+/**
+ * Reads the columns of CSV or ARFF files: once, and again for any whose type a late row changes.
+ */
 final class TextColumns {
   /** Blocks grow with the width of a table, so that each still holds a few hundred rows. */
   private static final int BLOCK_BYTES_PER_COLUMN = 2048;

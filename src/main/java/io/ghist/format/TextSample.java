@@ -59,7 +59,8 @@ final class TextSample {
     Tokens block = new Tokens('\n');
     CsvRows lines = new CsvRows(new CsvRows.Dialect(TextSetting.NO_DELIMITER, false));
     try (TextBlocks blocks = TextBlocks.of(file, BLOCK, arena)) {
-      for (int kept = 0; (kept < MIN_LINES || bytes.length < BLOCK / 2) && blocks.load(block) >= 0; ) {
+      for (int kept = 0;
+          (kept < MIN_LINES || bytes.length < BLOCK / 2) && blocks.load(block) >= 0; ) {
         lines.start(block.buffer(0), block.size());
         for (; linesBefore < skipped && lines.hasMore(); linesBefore++) {
           lines.skipLine();

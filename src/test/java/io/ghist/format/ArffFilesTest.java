@@ -11,7 +11,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ArffFilesTest {
-  private static final String HEADER = "@relation r\n@attribute n real\n@attribute k {1,2}\n@data\n";
+  private static final String HEADER =
+      "@relation r\n@attribute n real\n@attribute k {1,2}\n@data\n";
 
   @TempDir Path folder;
 

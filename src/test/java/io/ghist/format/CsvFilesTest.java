@@ -78,8 +78,7 @@ class CsvFilesTest {
   void allRowsDecideTheType(String cells, String options, String expected) throws IOException {
     Texts table = column(cells, options);
     assertThat(table.problems()).isEmpty();
-    assertThat(table.columns().getLast().replace('\n', '~'))
-        .isEqualTo("v " + expected);
+    assertThat(table.columns().getLast().replace('\n', '~')).isEqualTo("v " + expected);
   }
 
   @ParameterizedTest
@@ -87,7 +86,7 @@ class CsvFilesTest {
       delimiter = '|',
       textBlock =
           """
-          1~2~oops~4                  | 4 | oops                 | --missing 'oops'
+          1~2~oops~4                  | 4 | oops                 | --missing oops
           2024-01-02~2024-02-30       | 3 | 2024-02-30           | among dates
           9007199254740993~0.5        | 2 | 9007199254740993     | would round
           -1~18446744073709551615     | 3 | 18446744073709551615 | would round
@@ -195,7 +194,14 @@ class CsvFilesTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"DELIMITER, ab", "DELIMITER, 1", "DECIMAL, .", "HEADER, 1", "SKIP, -1", "DATE_ORDER, d"})
+  @CsvSource({
+    "DELIMITER, ab",
+    "DELIMITER, 1",
+    "DECIMAL, .",
+    "HEADER, 1",
+    "SKIP, -1",
+    "DATE_ORDER, d"
+  })
   void aWrongSettingIsRefused(TextSetting setting, String value) {
     assertThatThrownBy(() -> setting.check(value))
         .isInstanceOf(IllegalArgumentException.class)

@@ -58,7 +58,10 @@ class CsvFuzzTest {
   @Test
   void aLongTableIsReadAlike() throws IOException {
     List<Supplier<String>> makers =
-        List.of(this::text, () -> Long.toString(random.nextLong() >> random.nextInt(64)), this::decimal);
+        List.of(
+            this::text,
+            () -> Long.toString(random.nextLong() >> random.nextInt(64)),
+            this::decimal);
     StringBuilder text = new StringBuilder();
     while (text.length() < 8 * TextBlocks.BYTES) {
       for (Supplier<String> maker : makers) {
