@@ -58,7 +58,7 @@ final class Decimals {
         return Double.NaN;
       }
       long rounded = ((product >>> (spare - 1)) + 1) >>> 1;
-      long scale = SCALES[REACH + exponent] + Long.SIZE + spare - zeros;
+      long scale = (long) SCALES[REACH + exponent] + Long.SIZE + spare - zeros;
       return rounded * Double.longBitsToDouble((scale + Double.MAX_EXPONENT) << (PRECISION - 1));
     }
   }

@@ -7,10 +7,10 @@ import java.util.List;
 /** Finds the delimiter that splits the first rows of a file most evenly. */
 final class Delimiters {
   /** A tie goes to the earlier, as a comma is the likeliest to stand inside values. */
-  private static final String USUAL = "\t;|,";
+  private static final char[] USUAL = {'\t', ';', '|', ',', ' '};
 
   /** Signs that are too common in text to be guessed, but may be what a file is split by. */
-  private static final String UNUSUAL = " :^~\1";
+  private static final char[] UNUSUAL = {' ', ':', '^', '~', '\1'};
 
   private Delimiters() {}
 
@@ -18,7 +18,7 @@ final class Delimiters {
     List<Row> lines = sample.rows(TextSetting.NO_DELIMITER);
     char best = 0;
     double bestScore = 0;
-    for (char candidate : (USUAL + ' ').toCharArray()) {
+    for (char candidate : USUAL) {
       if (candidate == ' ' && bestScore >= lines.size()) {
         break;
       }
@@ -36,8 +36,8 @@ final class Delimiters {
       refuseUnusual(sample, lines.size());
     }
     // One column. A delimiter that some line holds after all makes that line an error.
-    for (char candidate : USUAL.toCharArray()) {
-      if (occurs(candidate, lines)) {
+    for (char candidate : USUAL) {
+      if (candidate != ' ' && occurs(candidate, lines)) {
         return candidate;
       }
     }
@@ -77,7 +77,7 @@ final class Delimiters {
   }
 
   private static void refuseUnusual(TextSample sample, int lines) {
-    for (char sign : UNUSUAL.toCharArray()) {
+    for (char sign : UNUSUAL) {
       List<Row> rows = sample.rows(sign);
       int width = usualWidth(rows);
       if (width > 1 && countOfWidth(rows, width) == lines) {
