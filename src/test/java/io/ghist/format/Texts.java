@@ -21,7 +21,7 @@ record Texts(
   static Texts read(String options, Path... files) {
     Map<String, String> settings = new HashMap<>();
     for (String option : options == null ? new String[0] : options.split(" ")) {
-      settings.put(option.split("=")[0], option.split("=")[1]);
+      settings.put(option.split("=", 2)[0], option.split("=", 2)[1]);
     }
     List<String> warnings = new ArrayList<>();
     ReadOptions read =
