@@ -6,8 +6,8 @@ import io.ghist.data.SparseMatrix;
 import io.ghist.data.Table;
 import io.ghist.format.ArrowVectors;
 import io.ghist.format.OpenTable;
-import io.ghist.format.ReadOptions;
 import io.ghist.format.TableFiles;
+import io.ghist.format.TextSetting;
 import io.ghist.index.Carried;
 import io.ghist.index.DeviceIndex;
 import io.ghist.index.GHistIndexMatrix;
@@ -16,6 +16,8 @@ import io.ghist.index.Layout;
 import io.ghist.support.ProgressListener;
 import java.nio.file.Path;
 import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -105,7 +107,7 @@ public final class GHist {
 
   /** Bins a file with cuts that were found before. */
   public GHistIndexMatrix index(Path file, HistogramCuts cuts) {
-    return with(open(List.of(file)), table -> index(table, cuts));
+    return with(open(List.of(file), cuts), table -> index(table, cuts));
   }
 
   /** Finds the cuts of a file. */
@@ -115,32 +117,32 @@ public final class GHist {
 
   /** Indexes one batch, without copying it. */
   public GHistIndexMatrix index(VectorSchemaRoot batch) {
-    return with(ArrowVectors.open(batch), this::index);
+    return with(ArrowVectors.open(batch, options.forReading(null)), this::index);
   }
 
   /** Bins one batch with cuts that were found before. */
   public GHistIndexMatrix index(VectorSchemaRoot batch, HistogramCuts cuts) {
-    return with(ArrowVectors.open(batch), table -> index(table, cuts));
+    return with(ArrowVectors.open(batch, options.forReading(cuts)), table -> index(table, cuts));
   }
 
   /** Finds the cuts of one batch. */
   public HistogramCuts cuts(VectorSchemaRoot batch) {
-    return with(ArrowVectors.open(batch), this::cuts);
+    return with(ArrowVectors.open(batch, options.forReading(null)), this::cuts);
   }
 
   /** Indexes the remaining batches of a reader, which stays open. */
   public GHistIndexMatrix index(ArrowReader reader) {
-    return with(ArrowVectors.drain(reader), this::index);
+    return with(ArrowVectors.drain(reader, options.forReading(null)), this::index);
   }
 
   /** Bins the remaining batches of a reader with cuts that were found before. */
   public GHistIndexMatrix index(ArrowReader reader, HistogramCuts cuts) {
-    return with(ArrowVectors.drain(reader), table -> index(table, cuts));
+    return with(ArrowVectors.drain(reader, options.forReading(cuts)), table -> index(table, cuts));
   }
 
   /** Finds the cuts of the remaining batches of a reader. */
   public HistogramCuts cuts(ArrowReader reader) {
-    return with(ArrowVectors.drain(reader), this::cuts);
+    return with(ArrowVectors.drain(reader, options.forReading(null)), this::cuts);
   }
 
   /** Indexes CSR or COO arrays. {@link Table#of(SparseMatrix, Column...)} adds a label to them. */
@@ -180,15 +182,12 @@ public final class GHist {
 
   /** Opens files of one format as one table, read as these settings call for. */
   public OpenTable open(List<Path> files) {
-    return TableFiles.open(
-        files,
-        new ReadOptions(
-            Set.copyOf(options.ignored()),
-            Set.of(),
-            Set.of(),
-            Map.of(),
-            options.threads(),
-            options.listener()::warning));
+    return TableFiles.open(files, options.forReading(null));
+  }
+
+  /** As {@link #open(List)}, for a table that these cuts will be applied to. */
+  public OpenTable open(List<Path> files, HistogramCuts cuts) {
+    return TableFiles.open(files, options.forReading(cuts));
   }
 
   private static <T> T with(OpenTable input, Function<Table, T> work) {
@@ -204,7 +203,9 @@ public final class GHist {
     private int maxBins = DEFAULT_MAX_BINS;
     private final Map<Carried, String> carried = new EnumMap<>(Carried.class);
     private final Set<String> ignored = new LinkedHashSet<>();
-    private @Nullable Number missing;
+    private final Set<String> categorical = new HashSet<>();
+    private final Map<String, String> textSettings = new HashMap<>();
+    private @Nullable String missing;
     private @Nullable Absent absent;
     private @Nullable Layout layout;
     private int bits;
@@ -246,7 +247,30 @@ public final class GHist {
 
     /** Names one value that is missing in every feature besides null and NaN, such as -999. */
     public Builder missing(Number value) {
-      missing = MissingValue.of(value);
+      Number number = MissingValue.of(value);
+      missing = number == null ? null : number.toString();
+      return this;
+    }
+
+    /**
+     * As {@link #missing(Number)}, for a number or for any text in a text file or a categorical
+     * column.
+     */
+    public Builder missing(String value) {
+      missing = Objects.requireNonNull(value);
+      return this;
+    }
+
+    /** Adds columns whose values are categories, as texts are anyway. */
+    public Builder categorical(String... columns) {
+      categorical.addAll(List.of(columns));
+      return this;
+    }
+
+    /** Settles one thing about a CSV file that would be ambiguous without. */
+    public Builder text(TextSetting setting, String value) {
+      setting.check(value);
+      textSettings.put(setting.optionName(), value);
       return this;
     }
 
@@ -296,8 +320,10 @@ public final class GHist {
               maxBins,
               new EnumMap<>(carried),
               List.copyOf(ignored),
+              Set.copyOf(categorical),
               missing,
               absent,
+              Map.copyOf(textSettings),
               layout,
               bits,
               device,

@@ -24,6 +24,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Sorts a table's columns into features and carried columns, and refuses what does not fit. */
@@ -40,7 +41,7 @@ final class Roles {
 
   private final @Nullable SparseMatrix matrix;
 
-  /** The reserved names that are columns of the matrix, with their positions there. */
+  /** The names in the options that are columns of the matrix, with their positions there. */
   private final Map<String, Integer> inMatrix = new HashMap<>();
 
   private final Map<Carried, Column> carried = new EnumMap<>(Carried.class);
@@ -59,9 +60,10 @@ final class Roles {
     Set<String> seen = new HashSet<>();
     table.names().filter(name -> !seen.add(name)).forEach(repeated::add);
     Map<Carried, String> names = reserve(options);
-    matrix = findMatrix(saved);
+    matrix = findMatrix(saved, options.categorical());
     if (saved == null) {
       reserved.forEach(this::checkPresent);
+      options.categorical().forEach(name -> checkPresent(name, "to make categorical"));
     } else {
       checkNoFeatureIsReserved(saved);
     }
@@ -93,7 +95,9 @@ final class Roles {
 
   /** Returns the columns of the matrix that are no features. */
   Collection<Integer> reservedInMatrix() {
-    return inMatrix.values();
+    return reserved.keySet().stream()
+        .flatMap(name -> Stream.ofNullable(inMatrix.get(name)))
+        .toList();
   }
 
   Map<Carried, Column> carried() {
@@ -127,7 +131,8 @@ final class Roles {
     return names;
   }
 
-  private @Nullable SparseMatrix findMatrix(@Nullable HistogramCuts saved) {
+  private @Nullable SparseMatrix findMatrix(
+      @Nullable HistogramCuts saved, Set<String> categorical) {
     Table.Sparse block =
         table.sparse().stream()
             .filter(each -> !reserved.containsKey(each.name()))
@@ -149,7 +154,9 @@ final class Roles {
     }
     SparseMatrix found = block.matrix().get();
     Set<String> sought =
-        reserved.keySet().stream().filter(name -> !has(name)).collect(Collectors.toSet());
+        Stream.concat(reserved.keySet().stream(), categorical.stream())
+            .filter(name -> !has(name))
+            .collect(Collectors.toSet());
     for (int column = 0; inMatrix.size() < sought.size() && column < found.columns(); column++) {
       if (sought.contains(found.name(column))) {
         inMatrix.put(found.name(column), column);
@@ -204,7 +211,7 @@ final class Roles {
   }
 
   private void checkNotEmpty() {
-    if (matrix != null ? matrix.columns() == inMatrix.size() : features.isEmpty()) {
+    if (matrix != null ? matrix.columns() == reservedInMatrix().size() : features.isEmpty()) {
       throw failure("has no column left to be a feature");
     }
     if (table.rows() == 0) {

@@ -4,6 +4,7 @@ import io.ghist.data.Column;
 import io.ghist.data.ColumnType;
 import io.ghist.data.HostColumn;
 import io.ghist.data.KeyRange;
+import io.ghist.data.Meaning;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +54,11 @@ public record Features(List<Feature> list, @Nullable HostColumn weights) impleme
   @Override
   public ColumnType type(int feature) {
     return get(feature).type();
+  }
+
+  @Override
+  public Meaning meaning(int feature) {
+    return get(feature).column.meaning();
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.ghist.compute;
 import io.ghist.data.ColumnType;
 import io.ghist.data.HostColumn;
 import io.ghist.data.KeyRange;
+import io.ghist.data.Meaning;
 import org.jspecify.annotations.Nullable;
 
 /** The features that a back end works on, in either form. */
@@ -21,6 +22,8 @@ public sealed interface Input permits Features, SparseFeatures {
   String name(int feature);
 
   ColumnType type(int feature);
+
+  Meaning meaning(int feature);
 
   /** Returns the keys that are missing in a feature besides its nulls and NaNs. */
   KeyRange missing(int feature);

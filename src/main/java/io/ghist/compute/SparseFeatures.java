@@ -4,8 +4,10 @@ import io.ghist.data.Absent;
 import io.ghist.data.ColumnType;
 import io.ghist.data.HostColumn;
 import io.ghist.data.KeyRange;
+import io.ghist.data.Meaning;
 import io.ghist.data.SparseEntries;
 import io.ghist.data.SparseMatrix;
+import io.ghist.data.Unit;
 import io.ghist.support.GHistException;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +52,11 @@ public record SparseFeatures(
   @Override
   public ColumnType type(int feature) {
     return matrix.type();
+  }
+
+  @Override
+  public Meaning meaning(int feature) {
+    return Unit.NONE;
   }
 
   @Override

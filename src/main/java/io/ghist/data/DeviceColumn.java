@@ -14,6 +14,7 @@ import java.util.List;
  * @param buffer the memory that holds the column
  * @param valuesOffset where the values start, in bytes: a multiple of their size
  * @param validityOffset where an Arrow validity bitmap starts, in bytes, or {@link #NO_NULLS}
+ * @param meaning what the numbers stand for
  */
 public record DeviceColumn(
     String name,
@@ -21,7 +22,8 @@ public record DeviceColumn(
     long rows,
     DeviceBuffer buffer,
     long valuesOffset,
-    long validityOffset)
+    long validityOffset,
+    Meaning meaning)
     implements Column {
   /** The validity offset of a column without a bitmap. */
   public static final long NO_NULLS = -1;
@@ -41,6 +43,17 @@ public record DeviceColumn(
     }
   }
 
+  /** Describes a column of plain numbers. */
+  public DeviceColumn(
+      String name,
+      ColumnType type,
+      long rows,
+      DeviceBuffer buffer,
+      long valuesOffset,
+      long validityOffset) {
+    this(name, type, rows, buffer, valuesOffset, validityOffset, Unit.NONE);
+  }
+
   /** Copies the column to host memory that lives until {@code arena} closes. */
   public HostColumn download(Arena arena) {
     MemorySegment values = NativeMemory.allocate(arena, rows * type.bytes());
@@ -50,6 +63,7 @@ public record DeviceColumn(
       validity = arena.allocate(Math.ceilDiv(rows, 8));
       buffer.read(validityOffset, validity);
     }
-    return new HostColumn(name, type, List.of(new HostColumn.Chunk(rows, values, validity)));
+    return new HostColumn(name, type, List.of(new HostColumn.Chunk(rows, values, validity)))
+        .meaning(meaning);
   }
 }

@@ -49,7 +49,7 @@ public final class TableFiles {
         paths.getFirst() + (paths.size() == 1 ? "" : " (with " + (paths.size() - 1) + " more)");
     Job job = new Job(options.threads(), (_, _) -> {});
     return switch (format) {
-      case ARROW -> ArrowFiles.read(files, source, arena, job);
+      case ARROW -> ArrowFiles.read(files, source, arena, options, job);
       case PARQUET -> throw new GHistException(source + " is Parquet, so convert it to Arrow");
       case CSV -> CsvFiles.read(files, source, arena, options, job);
       case ARFF -> ArffFiles.read(files, source, arena, options, job);

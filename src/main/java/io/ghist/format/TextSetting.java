@@ -1,12 +1,10 @@
 package io.ghist.format;
 
-import io.ghist.support.Internal;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The options that settle how an ambiguous CSV file is read. A clean file needs none. */
-@Internal
 public enum TextSetting {
   /** What separates the fields of a row. */
   DELIMITER(

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,29 +19,31 @@ public final class HistogramCuts {
   public static final int MAX_BINS = 1 << 24;
 
   private final List<FeatureCuts> features;
-  private final @Nullable Number missing;
-  private final Absent absent;
-  private final Map<String, Integer> positions;
+  private final Blanks blanks;
   private final long[] cutPtrs;
+
+  /** Made on first use, since it takes longer than all else here for a million features. */
+  private volatile @Nullable Map<String, Integer> positions;
 
   /** Joins the cuts of features with distinct names. */
   @Internal
-  public HistogramCuts(List<FeatureCuts> features, @Nullable Number missing, Absent absent) {
+  public HistogramCuts(List<FeatureCuts> features, Blanks blanks) {
     if (features.isEmpty()) {
       throw new IllegalArgumentException("there are no features");
     }
     this.features = List.copyOf(features);
-    this.missing = missing;
-    this.absent = absent;
-    positions = HashMap.newHashMap(features.size());
+    this.blanks = blanks;
     cutPtrs = new long[features.size() + 1];
     for (int f = 0; f < features.size(); f++) {
-      FeatureCuts feature = features.get(f);
-      if (positions.put(feature.name(), f) != null) {
-        throw new IllegalArgumentException("feature '" + feature.name() + "' occurs twice");
-      }
-      cutPtrs[f + 1] = cutPtrs[f] + feature.bins();
+      cutPtrs[f + 1] = cutPtrs[f] + features.get(f).bins();
     }
+  }
+
+  /** Returns these cuts, after checking that no name occurs twice. */
+  @Internal
+  public HistogramCuts checked() {
+    var _ = positions();
+    return this;
   }
 
   /** Returns the features, in the order of the index's columns. */
@@ -55,17 +58,27 @@ public final class HistogramCuts {
 
   /** Returns the position of the feature with this name, or -1. */
   public int indexOf(String name) {
-    return positions.getOrDefault(name, -1);
+    return positions().getOrDefault(name, -1);
   }
 
-  /** Returns the value that is missing besides null and NaN, if there is one. */
+  /** Returns the number that is missing besides null and NaN, if there is one. */
   public Optional<Number> missing() {
-    return Optional.ofNullable(missing);
+    return Optional.ofNullable(blanks.number());
+  }
+
+  /** Returns the text that is missing, if there is one. */
+  public Optional<String> missingText() {
+    return Optional.ofNullable(blanks.text());
   }
 
   /** Returns what a cell is for which sparse input has no entry. */
   public Absent absent() {
-    return absent;
+    return blanks.absent();
+  }
+
+  @Internal
+  public Blanks blanks() {
+    return blanks;
   }
 
   /** Returns the global bin of each feature's first bin, followed by the total number of bins. */
@@ -85,24 +98,40 @@ public final class HistogramCuts {
 
   /** Returns the most bins that any one feature has. */
   public int mostBins() {
-    return features.stream().mapToInt(FeatureCuts::bins).max().orElseThrow();
+    return IntStream.range(0, features.size())
+        .map(f -> (int) (cutPtrs[f + 1] - cutPtrs[f]))
+        .max()
+        .orElseThrow();
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof HistogramCuts that
         && features.equals(that.features)
-        && Objects.equals(missing, that.missing)
-        && absent == that.absent;
+        && blanks.equals(that.blanks);
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(features, missing, absent);
+    return Objects.hash(features, blanks);
   }
 
   @Override
   public String toString() {
     return "HistogramCuts[" + features.size() + " features, " + totalBins() + " bins]";
+  }
+
+  private Map<String, Integer> positions() {
+    Map<String, Integer> known = positions;
+    if (known == null) {
+      known = HashMap.newHashMap(features.size());
+      for (FeatureCuts feature : features) {
+        if (known.put(feature.name(), known.size()) != null) {
+          throw new IllegalArgumentException("feature '" + feature.name() + "' occurs twice");
+        }
+      }
+      positions = known;
+    }
+    return known;
   }
 }

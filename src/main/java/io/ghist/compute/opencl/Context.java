@@ -151,7 +151,9 @@ final class Context {
   }
 
   void endTurn() {
-    transfers.dropSpill();
+    if (turn.getHoldCount() == 1) {
+      transfers.dropSpill();
+    }
     turn.unlock();
   }
 }

@@ -95,8 +95,14 @@ final class Kernels {
         Cl.create(
             status -> CL.clCreateProgramWithSource(context, sources.length, sources, null, status));
     String options =
-        "-cl-std=" + program.standard + " -D GROUP=" + groupSize(program) + " " + program.options;
-    if (CL.clBuildProgram(built, 1, new cl_device_id[] {device}, options, null, null)
+        "-w -cl-std="
+            + program.standard
+            + " -D GROUP="
+            + groupSize(program)
+            + " "
+            + program.options;
+    cl_device_id[] devices = {device};
+    if (SignalGuard.around(() -> CL.clBuildProgram(built, 1, devices, options, null, null))
         != CL.CL_SUCCESS) {
       String log =
           Cl.text(

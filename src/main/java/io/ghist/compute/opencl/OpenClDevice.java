@@ -97,7 +97,13 @@ public final class OpenClDevice {
     ColumnPacker packer = new ColumnPacker(columns, 0, table.rows());
     ClBuffer buffer = packer.upload(open(), Job.quiet(), _ -> {});
     return new DeviceTable(
-        new Table(table.source(), packer.columnsIn(buffer), table.unreadable()), buffer);
+        new Table(
+            table.source(),
+            packer.columnsIn(buffer),
+            table.unreadable(),
+            table.sparse(),
+            table.marks()),
+        buffer);
   }
 
   /** Returns a new buffer of undefined content, which the caller closes. */
@@ -176,7 +182,7 @@ public final class OpenClDevice {
 
   synchronized Context open() {
     if (context == null) {
-      context = new Context(this, platform);
+      context = SignalGuard.around(() -> new Context(this, platform));
     }
     return context;
   }
