@@ -76,6 +76,10 @@ enum FileFormat {
     if (head.lastIndexOf(0, Long.BYTES - 1) >= 0 || head.startsWith("ARROW1")) {
       return ARROW;
     }
+    // What is left of an Arrow file or stream that was cut within its first bytes.
+    if ("ARROW1".startsWith(head) || head.startsWith("\u00ff")) {
+      return ARROW;
+    }
     if (TextSetting.DELIMITER.in(options) != null) {
       return CSV;
     }
