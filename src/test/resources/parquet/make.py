@@ -1,0 +1,77 @@
+"""Writes the Parquet files of this folder into the working directory."""
+
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+
+def write(name, columns, **options):
+    pq.write_table(pa.table(columns), f"{name}.parquet", write_statistics=False, **options)
+
+
+def ends(first, last, kind):
+    return pa.array([first, None, last], kind)
+
+
+def dictionary(indices, values, ordered):
+    return pa.DictionaryArray.from_arrays(pa.array(indices, pa.int8()), values, ordered=ordered)
+
+
+day = datetime(2020, 2, 29, 1, 2, 3)
+before = datetime(1969, 12, 31, 23, 59, 59)
+sizes = ["low", "unused", "mid", "high"]
+types = {}
+for bits in (8, 16, 32, 64):
+    types[f"int{bits}"] = ends(-(2 ** (bits - 1)), 2 ** (bits - 1) - 1, f"int{bits}")
+    types[f"uint{bits}"] = ends(0, 2**bits - 1, f"uint{bits}")
+for bits in (16, 32, 64):
+    types[f"float{bits}"] = ends(-1.5, float("inf"), f"float{bits}")
+for unit in ("s", "ms", "us", "ns"):
+    types[f"timestamp_{unit}"] = ends(before, day, pa.timestamp(unit))
+    types[f"duration_{unit}"] = ends(timedelta(seconds=-1), timedelta(hours=2), pa.duration(unit))
+    clock = pa.time32(unit) if unit in ("s", "ms") else pa.time64(unit)
+    types[f"time_{unit}"] = ends(time(0), time(23, 59, 59), clock)
+# The last lies just above halfway between two doubles.
+for digits, scale, last in ((9, 1, "0.3"), (18, 2, "0.07"), (38, 9, "9007199254740993.000000001")):
+    types[f"decimal{digits}"] = ends(Decimal("-1.1"), Decimal(last), pa.decimal128(digits, scale))
+types |= {
+    "bool": ends(True, False, pa.bool_()),
+    "date": ends(before.date(), date(2020, 2, 29), pa.date32()),
+    "date64": ends(before.date(), date(2020, 2, 29), pa.date64()),
+    "null": pa.nulls(3),
+    "string": ends("größe", "", pa.string()),
+    "dotted.name": ends(1, 2, pa.int32()),
+    "dictionary": dictionary([3, None, 0], sizes, False),
+    "ordered": dictionary([3, None, 0], sizes, True),
+    "numbers": dictionary([0, None, 1], [10.0, 9.5], False),
+    "ranks": dictionary([1, None, 0], [9, 10], True),
+    "vector": pa.array([[1, 2], [3, None], [5, 6]], pa.list_(pa.int16(), 2)),
+    "map": pa.array([[(0, 1.5), (2, 3)], None, [(1, 4)]], pa.map_(pa.int32(), pa.float32())),
+    "binary": ends(b"a", b"b", pa.binary()),
+    "list": ends([1], [], pa.list_(pa.int32())),
+    "struct": ends({"a": 1}, {"a": 2}, pa.struct({"a": pa.int32()})),
+    "latin1": ends(b"gr\xf6", b"b", pa.binary()).view(pa.string()),
+}
+write("types", types, store_decimal_as_integer=True)
+
+small = {"x": [0.5, None, 2.5] * 20, "s": ["a", "b", None] * 20}
+for codec in ("snappy", "gzip", "zstd", "lz4", "brotli"):
+    write(codec, small, compression=codec, row_group_size=40)
+write("plain", small, use_dictionary=False, data_page_version="2.0", write_page_checksum=True)
+write("nulls", {"x": pa.nulls(2), "s": pa.nulls(2)})
+write("empty", pa.table(small).slice(0, 0))
+
+far = datetime(9999, 12, 31)
+int96 = {"near": ends(-1, 1, pa.timestamp("ns")), "far": ends(day, far, pa.timestamp("us"))}
+write("int96", int96, use_deprecated_int96_timestamps=True, store_schema=False)
+write("twice", pa.Table.from_arrays([[1], [2]], ["x", "x"]))
+
+write("order-all", {"o": dictionary([2, 0], ["low", "mid", "high"], True)})
+write("order-some", {"o": dictionary([1, 0], ["low", "high"], True)})
+write("order-reversed", {"o": dictionary([1, 0], ["high", "low"], True)})
+write("order-lost", {"o": dictionary([1, 0], ["low", "high"], True)}, use_dictionary=False)
+pd.DataFrame({"x": [1, 2]}, index=pd.Index([7, 3], name="id")).to_parquet("pandas.parquet")
+write("null-list", {"v": pa.array([[1, 2], None, [3, 4]], pa.list_(pa.float32(), 2))})
