@@ -1,26 +1,26 @@
 package io.ghist.cli;
 
-import io.ghist.format.ArrowExport;
+import io.ghist.format.IndexExport;
 import io.ghist.format.IndexFile;
 import io.ghist.index.GHistIndexMatrix;
-import io.ghist.support.GHistException;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.commons.cli.Option;
 
 final class ExportCommand implements Command {
-  private static final Option OUTPUT = Command.output("FILE.arrow", "The Arrow IPC file to write.");
+  private static final Option OUTPUT =
+      Command.output("FILE", "The file to write. Its extension chooses the format.");
 
   @Override
   public Syntax syntax() {
     return new Syntax(
         "export",
-        "INDEX -o FILE.arrow",
+        "INDEX -o FILE.arrow|.parquet|.csv",
         "Writes an index as an ordinary table.",
         List.of(OUTPUT),
         List.of(
-            "The table has a column of bins per feature, null where missing, then the label and weight."));
+            "The table has a column of bins per feature, null where missing, then the label, weight and group."));
   }
 
   @Override
@@ -28,15 +28,11 @@ final class ExportCommand implements Command {
     Path path = arguments.index();
     Path output = arguments.path(OUTPUT);
     if (output == null) {
-      throw new UsageException("-o FILE.arrow is missing");
+      throw new UsageException("-o FILE.arrow is missing (or .parquet, or .csv)");
     }
     Outputs.check(output, List.of(path));
-    if (!output.toString().matches("(?is).*\\.(arrow|feather|ipc)")) {
-      throw new GHistException(
-          "export writes Arrow, so " + output + " must end in .arrow, .feather or .ipc");
-    }
     try (GHistIndexMatrix index = IndexFile.read(path)) {
-      ArrowExport.write(index, output);
+      IndexExport.write(index, output);
     }
   }
 }

@@ -5,6 +5,9 @@ import static java.util.Objects.requireNonNull;
 import com.google.flatbuffers.FlatBufferBuilder;
 import io.ghist.data.ColumnType;
 import io.ghist.data.HostColumn;
+import io.ghist.data.Meaning;
+import io.ghist.data.Unit;
+import io.ghist.support.GHistException;
 import io.ghist.support.Sizes;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -36,9 +39,19 @@ import org.jspecify.annotations.Nullable;
  */
 final class IpcWriter {
   /** A column of numbers, or if {@code listSize} is not 0, of lists of that many. */
-  record Spec(String name, ColumnType type, int listSize) {
+  record Spec(String name, ColumnType type, int listSize, Meaning meaning) {
     /** The size of lists that have offsets of 64 bits instead. */
     static final int VARIABLE = -1;
+
+    Spec(String name, ColumnType type, int listSize) {
+      this(name, type, listSize, Unit.NONE);
+    }
+
+    GHistException outOfRange(long value) {
+      return new GHistException(
+          "column '%s' has the value %d, which is no %s in this format; export to CSV"
+              .formatted(name, value, meaning));
+    }
   }
 
   private record Written(long start, int metadataBytes, long bodyBytes) {}
@@ -60,7 +73,13 @@ final class IpcWriter {
     out.write(IpcReader.MAGIC);
     out.padTo(8);
     FlatBufferBuilder builder = new FlatBufferBuilder();
-    writeMessage(builder, MessageHeader.Schema, schema(builder), 0);
+    writeMessage(builder, MessageHeader.Schema, schema(builder, specs, metadata), 0);
+  }
+
+  /** Returns the message that would start a stream of these columns. */
+  static byte[] schemaMessage(List<Spec> specs) {
+    FlatBufferBuilder builder = new FlatBufferBuilder();
+    return frame(builder, MessageHeader.Schema, schema(builder, specs, List.of()), 0, 0);
   }
 
   /** Writes a batch from one chunk per column. That of a list column holds the elements. */
@@ -85,7 +104,7 @@ final class IpcWriter {
       MemorySegment validity = chunk.validity() == null ? NOTHING : chunk.validity();
       nodes.add(new long[] {chunk.rows(), countNulls(validity)});
       buffers.add(validity);
-      buffers.add(chunk.values());
+      buffers.addAll(IpcLayouts.buffers(specs.get(i), chunk));
     }
     FlatBufferBuilder builder = new FlatBufferBuilder();
     RecordBatch.startNodesVector(builder, nodes.size());
@@ -113,7 +132,7 @@ final class IpcWriter {
   byte[] finish() throws IOException {
     out.write(ints(IpcReader.CONTINUATION, 0));
     FlatBufferBuilder builder = new FlatBufferBuilder();
-    int schema = schema(builder);
+    int schema = schema(builder, specs, metadata);
     Footer.startDictionariesVector(builder, 0);
     int dictionaries = builder.endVector();
     Footer.startRecordBatchesVector(builder, batches.size());
@@ -133,18 +152,24 @@ final class IpcWriter {
 
   private void writeMessage(FlatBufferBuilder builder, byte kind, int header, long bodyBytes)
       throws IOException {
-    builder.finish(Message.createMessage(builder, MetadataVersion.V5, kind, header, bodyBytes, 0));
-    byte[] message = builder.sizedByteArray();
-    long start = out.position() + 2 * Integer.BYTES;
-    out.write(
-        ints(
-            IpcReader.CONTINUATION,
-            (int) (Sizes.align(start + message.length, ALIGNMENT) - start)));
-    out.write(message);
-    out.padTo(ALIGNMENT);
+    out.write(frame(builder, kind, header, bodyBytes, out.position()));
   }
 
-  private int schema(FlatBufferBuilder builder) {
+  /** Returns a message with its length, padded so that it ends aligned if written at a position. */
+  private static byte[] frame(
+      FlatBufferBuilder builder, byte kind, int header, long bodyBytes, long position) {
+    builder.finish(Message.createMessage(builder, MetadataVersion.V5, kind, header, bodyBytes, 0));
+    byte[] message = builder.sizedByteArray();
+    long start = position + 2 * Integer.BYTES;
+    int padded = (int) (Sizes.align(start + message.length, ALIGNMENT) - start);
+    return ByteBuffer.allocate(2 * Integer.BYTES + padded)
+        .put(ints(IpcReader.CONTINUATION, padded))
+        .put(message)
+        .array();
+  }
+
+  private static int schema(
+      FlatBufferBuilder builder, List<Spec> specs, List<Map.Entry<String, String>> metadata) {
     int[] fields = specs.stream().mapToInt(spec -> field(builder, spec)).toArray();
     int[] pairs = new int[metadata.size()];
     for (int i = 0; i < pairs.length; i++) {
@@ -174,8 +199,9 @@ final class IpcWriter {
       type = FixedSizeList.createFixedSizeList(builder, spec.listSize);
       kind = Type.FixedSizeList;
     } else {
-      type = IpcTypes.write(builder, spec.type);
-      kind = IpcTypes.kind(spec.type);
+      IpcLayouts.Written flat = IpcLayouts.writeType(builder, spec);
+      type = flat.offset();
+      kind = flat.kind();
     }
     int name = builder.createString(spec.name);
     return Field.createField(

@@ -61,7 +61,7 @@ class FailuresTest {
           build @in.arrow -o @                       | is a folder
           cuts @index -o @index                      | also an input
           cuts @in.arrow                             | in.arrow is not a ghist index
-          export @index -o @text.csv                 | must end in .arrow
+          export @index -o @bins.txt                 | must end in .arrow
           export @cut.ghist -o @in.arrow             | cut.ghist is truncated
           inspect @empty                             | empty is empty
           verify @cut.ghist                          | cut.ghist is truncated

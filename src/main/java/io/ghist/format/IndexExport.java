@@ -1,0 +1,82 @@
+package io.ghist.format;
+
+import io.ghist.data.HostColumn;
+import io.ghist.index.GHistIndexMatrix;
+import io.ghist.support.GHistException;
+import io.ghist.support.Job;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** Writes an index as an ordinary table: Arrow IPC, Parquet or CSV. */
+public final class IndexExport {
+  /** Writes the batches of a table in one format. */
+  interface Writer {
+    void write(ExportBatch batch) throws IOException;
+
+    void finish() throws IOException;
+  }
+
+  private interface Format {
+    Writer open(Sink out, List<IpcWriter.Spec> columns, Job job) throws IOException;
+  }
+
+  private IndexExport() {}
+
+  /**
+   * Writes one unsigned column of local bins per feature, under its name and null where missing,
+   * then the label, the weight and the group. If that fails, a file already at the path stays
+   * whole.
+   *
+   * @param path ends in .arrow, .feather or .ipc for Arrow, in .parquet, or in .csv
+   */
+  public static void write(GHistIndexMatrix index, Path path) {
+    Format format = format(path);
+    AtomicFile.write(path, channel -> write(index, format, new Sink(channel)));
+  }
+
+  private static Format format(Path path) {
+    String name = path.toString().toLowerCase(Locale.ROOT);
+    return switch (name.substring(Math.max(0, name.lastIndexOf('.')))) {
+      case ".arrow", ".feather", ".ipc" -> (out, columns, _) -> new ArrowTableWriter(out, columns);
+      case ".csv" -> CsvTableWriter::new;
+      case ".parquet" -> {
+        ParquetLibrary.require("writing " + path);
+        yield (out, columns, _) -> new ParquetTableWriter(out, columns);
+      }
+      default ->
+          throw new GHistException(
+              path + " must end in .arrow, .feather, .ipc, .parquet or .csv to name its format");
+    };
+  }
+
+  private static void write(GHistIndexMatrix index, Format format, Sink out) throws IOException {
+    Set<String> names = new HashSet<>();
+    List<HostColumn> carried =
+        index.contents().carried().values().stream()
+            .filter(column -> names.add(column.name()))
+            .toList();
+    List<IpcWriter.Spec> columns = new ArrayList<>();
+    for (var feature : index.cuts().features()) {
+      columns.add(new IpcWriter.Spec(feature.name(), ExportBatch.binType(index), 0));
+    }
+    for (HostColumn column : carried) {
+      columns.add(new IpcWriter.Spec(column.name(), column.type(), 0, column.meaning()));
+    }
+    Job job = Job.quiet();
+    Writer writer = format.open(out, columns, job);
+    int batchRows = ExportBatch.rowsFor(index.features());
+    for (long row = 0; row < index.rows(); row += batchRows) {
+      int rows = (int) Math.min(batchRows, index.rows() - row);
+      try (Arena copies = Arena.ofShared()) {
+        writer.write(new ExportBatch(index, carried, row, rows, copies, job));
+      }
+    }
+    writer.finish();
+  }
+}
