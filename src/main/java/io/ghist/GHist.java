@@ -180,6 +180,16 @@ public final class GHist {
     return index(Table.copyOfRows(rows), cuts);
   }
 
+  /** Finds the cuts of one array per row. */
+  public HistogramCuts cuts(float[][] rows) {
+    return cuts(Table.copyOfRows(rows));
+  }
+
+  /** Finds the cuts of one array per row. */
+  public HistogramCuts cuts(double[][] rows) {
+    return cuts(Table.copyOfRows(rows));
+  }
+
   /** Opens files of one format as one table, read as these settings call for. */
   public OpenTable open(List<Path> files) {
     return TableFiles.open(files, options.forReading(null));
@@ -257,7 +267,13 @@ public final class GHist {
      * column.
      */
     public Builder missing(String value) {
-      missing = Objects.requireNonNull(value);
+      if (value.matches("[-+.\\d]+(,\\s*[-+.\\d]+)+")) {
+        throw new IllegalArgumentException(
+            "the missing value is one number with a decimal point, or one text, not '"
+                + value
+                + "'");
+      }
+      missing = value;
       return this;
     }
 

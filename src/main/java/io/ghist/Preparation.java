@@ -164,7 +164,13 @@ final class Preparation {
       return false;
     }
     HostColumn column = scratch.onHost(dense.get(feature).column());
-    return LongStream.range(0, column.rows()).allMatch(row -> Double.isNaN(column.getDouble(row)));
+    return LongStream.range(0, column.rows())
+        .mapToDouble(column::getDouble)
+        .allMatch(
+            value ->
+                Double.isNaN(value)
+                    || (column.meaning() instanceof Categories
+                        && dense.missing(feature).contains((long) value)));
   }
 
   private @Nullable HostColumn weights(String source, Job job) {

@@ -63,15 +63,18 @@ final class Roles {
     matrix = findMatrix(saved, options.categorical());
     if (saved == null) {
       reserved.forEach(this::checkPresent);
-      options.categorical().forEach(name -> checkPresent(name, "to make categorical"));
+
     } else {
       checkNoFeatureIsReserved(saved);
     }
+    checkCategorical(options.categorical(), saved);
     names.forEach(
         (role, name) -> {
-          Integer position = inMatrix.get(name);
-          if (matrix != null && position != null) {
-            carried.put(role, new SparseEntries(matrix).column(position, absent, scratch.arena()));
+          if (matrix != null && !has(name) && SparseSelection.isIndex(name)) {
+            // Beyond the last column that new data happens to have, every entry is absent.
+            int position = inMatrix.getOrDefault(name, -1);
+            carried.put(
+                role, new SparseEntries(matrix).column(position, name, absent, scratch.arena()));
           } else if (has(name)) {
             carried.put(role, require(name, "for the " + role));
           }
@@ -138,7 +141,8 @@ final class Roles {
             .filter(each -> !reserved.containsKey(each.name()))
             .findFirst()
             .orElse(null);
-    if (block == null || (saved != null && readable.containsKey(saved.feature(0).name()))) {
+    if (block == null
+        || (saved != null && saved.features().stream().allMatch(feature -> has(feature.name())))) {
       return null;
     }
     // Saved cuts take no notice of other columns, but they could mean either of two matrices.
@@ -155,11 +159,17 @@ final class Roles {
     SparseMatrix found = block.matrix().get();
     Set<String> sought =
         Stream.concat(reserved.keySet().stream(), categorical.stream())
-            .filter(name -> !has(name))
+            .filter(SparseSelection::isIndex)
             .collect(Collectors.toSet());
     for (int column = 0; inMatrix.size() < sought.size() && column < found.columns(); column++) {
       if (sought.contains(found.name(column))) {
         inMatrix.put(found.name(column), column);
+      }
+    }
+    for (String name : inMatrix.keySet()) {
+      if (has(name)) {
+        throw failure(
+            "has both a column and a sparse feature named '" + name + "'; rename the column");
       }
     }
     return found;
@@ -210,6 +220,18 @@ final class Roles {
         });
   }
 
+  private void checkCategorical(Set<String> names, @Nullable HistogramCuts saved) {
+    for (String name : names) {
+      if (table.sparse().stream().anyMatch(block -> block.name().equals(name))) {
+        throw failure(
+            "has sparse features in '" + name + "'; name the categorical ones by their index");
+      }
+      if (saved == null || saved.indexOf(name) < 0) {
+        checkPresent(name, "to make categorical");
+      }
+    }
+  }
+
   private void checkNotEmpty() {
     if (matrix != null ? matrix.columns() == reservedInMatrix().size() : features.isEmpty()) {
       throw failure("has no column left to be a feature");
@@ -228,6 +250,10 @@ final class Roles {
               .map(each -> "'" + each + "'")
               .collect(Collectors.joining(", "));
       long more = table.names().count() - NAMES_LISTED;
+      if (matrix != null && matrix.columns() > 0) {
+        listed +=
+            " (sparse, from " + matrix.name(0) + " to " + matrix.name(matrix.columns() - 1) + ")";
+      }
       throw failure(
           "has no column '%s' %s; its columns are %s%s"
               .formatted(name, use, listed, more > 0 ? " and " + more + " more" : ""));

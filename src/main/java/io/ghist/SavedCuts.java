@@ -17,7 +17,10 @@ final class SavedCuts {
   static Blanks blanks(HistogramCuts cuts, Options options) {
     Blanks own = cuts.blanks();
     String asked = options.blanks().missing();
-    if (asked != null && !asked.equals(own.missing())) {
+    Number number = options.blanks().number();
+    if (asked != null
+        && !asked.equals(own.missing())
+        && (number == null || !number.equals(own.number()))) {
       throw contradiction(
           own.missing() == null ? "no missing value" : "the missing value " + own.missing(),
           "with " + asked);

@@ -13,8 +13,7 @@ import io.ghist.index.HistogramCuts;
 import io.ghist.index.Storage;
 import io.ghist.support.ProgressListener;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -131,21 +130,20 @@ final class Searches {
   /** Sets a categorical feature's keys, and returns the bin of each interval. */
   private int[] placeCategories(int f, Vocabulary values) {
     FeatureCuts feature = cuts.feature(f);
-    Map<String, Integer> bins = new HashMap<>();
-    feature.categories().forEach(text -> bins.put(text, bins.size()));
+    CategoryMatch match = new CategoryMatch(feature, input.meaning(f), input.type(f).valueType());
     int rest = feature.otherBin().orElse(GHistIndexMatrix.MISSING);
-    long[] bounds = new long[2 * Math.min(bins.size(), values.keys().length)];
+    long[] bounds = new long[2 * values.keys().length];
     int[] intervals = new int[bounds.length + 1];
     Arrays.fill(intervals, rest);
     int count = 0;
     for (int i = 0; i < values.keys().length; i++) {
-      Integer bin = bins.get(values.texts().get(i));
+      OptionalInt bin = match.bin(values.texts().get(i));
       long key = values.keys()[i];
-      if (bin != null && input.type(f).keys().contains(key)) {
+      if (bin.isPresent() && input.type(f).keys().contains(key)) {
         if (count == 0 || bounds[count - 1] != key) {
           bounds[count++] = key;
         }
-        intervals[count] = bin;
+        intervals[count] = bin.getAsInt();
         if (key < input.type(f).keys().high()) {
           bounds[count++] = key + 1;
         }

@@ -7,6 +7,7 @@ import io.ghist.data.HostColumn;
 import io.ghist.data.KeyRange;
 import io.ghist.data.SparseEntries;
 import io.ghist.data.SparseMatrix;
+import io.ghist.index.FeatureCuts;
 import io.ghist.index.HistogramCuts;
 import io.ghist.support.GHistException;
 import io.ghist.support.Job;
@@ -33,10 +34,14 @@ final class SparseSelection {
       @Nullable HistogramCuts saved,
       Scratch scratch,
       Job job) {
-    if (saved != null && saved.features().stream().noneMatch(each -> isIndex(each.name()))) {
-      throw new GHistException(
-          "%s is sparse, with features named by their index, but the saved cuts are for columns such as '%s'"
-              .formatted(source.naming().source(), saved.feature(0).name()));
+    if (saved != null) {
+      for (FeatureCuts feature : saved.features()) {
+        if (!isIndex(feature.name())) {
+          throw new GHistException(
+              "%s is sparse, with features named by their index, but the saved cuts are for columns such as '%s'"
+                  .formatted(source.naming().source(), feature.name()));
+        }
+      }
     }
     features = saved != null ? saved.features().size() : source.columns() - reserved.size();
     int[] positions = new int[source.columns()];
@@ -77,7 +82,8 @@ final class SparseSelection {
     }
   }
 
-  private static boolean isIndex(String name) {
+  /** Returns whether a name could be that of a matrix's column. */
+  static boolean isIndex(String name) {
     return !name.isEmpty() && name.chars().allMatch(Character::isDigit);
   }
 }

@@ -10,12 +10,18 @@ import io.ghist.index.Storage;
 import io.ghist.support.GHistException;
 import io.ghist.support.Job;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Picks an index's layout and width from its cuts, its hit counts and the caller's wishes. */
 final class StorageChoice {
+  /** A width may force the larger layout, but not one both large and many times the smaller. */
+  private static final long TOLERABLE_BYTES = 1 << 24;
+
+  private static final long TOLERABLE_GROWTH = 4;
+
   private final HistogramCuts cuts;
   private final Options options;
   private final long rows;
@@ -55,11 +61,14 @@ final class StorageChoice {
     if (options.layout() == null ? mayWin : options.layout() == Layout.SPARSE) {
       candidates.add(sparse());
     }
-    Storage first = candidates.getFirst();
+    Comparator<Storage> bySize = Comparator.comparingLong(storage -> storage.bytes(rows, hits));
+    Storage smallest = Collections.min(candidates, bySize);
+    long tolerable = Math.max(TOLERABLE_BYTES, TOLERABLE_GROWTH * smallest.bytes(rows, hits));
     return candidates.stream()
         .filter(storage -> options.bits() == 0 || storage.bits() == options.bits())
-        .min(Comparator.comparingLong(storage -> storage.bytes(rows, hits)))
-        .orElseThrow(() -> tooNarrow(first, anyMissing));
+        .filter(storage -> storage.bytes(rows, hits) <= tolerable)
+        .min(bySize)
+        .orElseThrow(() -> tooNarrow(smallest, anyMissing));
   }
 
   private boolean fitsSparse() {

@@ -3,12 +3,10 @@ package io.ghist;
 import io.ghist.compute.Input;
 import io.ghist.data.Categories;
 import io.ghist.data.Meaning;
-import io.ghist.data.MissingValue;
 import io.ghist.data.Unit;
 import io.ghist.data.ValueType;
 import io.ghist.quantile.Found;
 import io.ghist.support.GHistException;
-import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -43,14 +41,14 @@ record Vocabulary(long[] keys, List<String> texts) {
             .toList());
   }
 
-  /** Writes a whole number alike in every type, so that 3 and 3.0 are one category. */
   private static String text(String column, Meaning meaning, Number value) {
     if (meaning instanceof Categories dictionary) {
       return dictionary.text(column, value.longValue());
     }
     if (value instanceof Long whole) {
-      return ((Unit) meaning).format(whole);
+      // A date and its midnight are one category.
+      return ((Unit) meaning).format(whole).replaceFirst("T00:00$", "");
     }
-    return MissingValue.of(value) instanceof BigInteger whole ? whole.toString() : value.toString();
+    return Categories.textOf(value);
   }
 }

@@ -10,6 +10,7 @@ import io.ghist.data.ColumnType;
 import io.ghist.data.HostColumn;
 import io.ghist.data.SparseMatrix;
 import io.ghist.data.Table;
+import io.ghist.data.Unit;
 import io.ghist.format.CutsFile;
 import io.ghist.format.IndexFile;
 import io.ghist.index.GHistIndexMatrix;
@@ -116,6 +117,36 @@ class CategoriesTest {
         assertThat(index.column(0)).containsExactly(2, 3, MISSING);
       }
     }
+  }
+
+  @Test
+  void aNumberOrTimeFindsItsCategoryHoweverItIsSpelled() {
+    Column[][] pairs = {
+      {Column.of("x", new float[] {0.1f, 0.7f}), Column.of("x", new double[] {0.1f, 0.7f})},
+      {
+        Column.of("x", new double[] {1 / 3.0, 2 / 3.0}),
+        Column.of("x", new float[] {1 / 3f, 2 / 3f})
+      },
+      {
+        Column.of("x", new int[] {1, 2}).meaning(Unit.DATE),
+        Column.of("x", new int[] {86_400, 172_800}).meaning(Unit.TIMESTAMP_S)
+      },
+      {Column.of("x", new byte[] {0, 1}).meaning(Unit.BOOLEAN), Column.of("x", new int[] {0, 1})},
+      {Column.of("x", new String[] {"0.0001", "3.0"}), Column.of("x", new double[] {0.0001, 3})},
+      {Column.of("x", new double[] {0.0001, 3}), Column.of("x", new String[] {"0.0001", "3.0"})},
+    };
+    GHist ghist = GHist.builder().categorical("x").build();
+    for (Column[] pair : pairs) {
+      try (GHistIndexMatrix index = ghist.index(Table.of(pair[1]), ghist.cuts(Table.of(pair[0])))) {
+        assertThat(index.column(0)).containsExactly(0, 1);
+      }
+    }
+  }
+
+  @Test
+  void aMissingTextMatchesAsItWasGiven() {
+    assertThat(Indexes.bins(GHist.builder().missing("007"), texts("007", "7", "a")))
+        .containsExactly(MISSING, 0, 1);
   }
 
   @OnBothBackEnds

@@ -3,22 +3,27 @@ package io.ghist;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import io.ghist.data.Absent;
 import io.ghist.data.Column;
 import io.ghist.data.ColumnType;
 import io.ghist.data.HostColumn;
+import io.ghist.data.SparseEntries;
 import io.ghist.data.Table;
+import io.ghist.format.OpenTable;
+import io.ghist.index.FeatureCuts;
 import io.ghist.index.GHistIndexMatrix;
 import io.ghist.index.HistogramCuts;
 import io.ghist.testing.Columns;
 import io.ghist.testing.Indexes;
 import io.ghist.testing.OnBothBackEnds;
+import io.ghist.testing.Recorder;
 import io.ghist.testing.Reference;
 import io.ghist.testing.Samples;
 import io.ghist.testing.Shape;
 import io.ghist.testing.SharedData;
 import io.ghist.testing.TestDevices;
-import io.ghist.testing.TextTable;
 import java.io.IOException;
+import java.lang.foreign.Arena;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -26,6 +31,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -74,8 +80,7 @@ class CutPromisesTest {
   @TestFactory
   Stream<DynamicTest> tiesWasteNoBinsOnPublicData() throws IOException {
     return SharedData.files("public").stream()
-        // Neither of these has a column of numbers.
-        .filter(file -> !file.endsWith("SOURCES.md") && !file.endsWith("soybean.arff"))
+        .filter(file -> !file.endsWith("SOURCES.md"))
         .flatMap(
             file ->
                 Stream.of(TestDevices.values())
@@ -114,24 +119,68 @@ class CutPromisesTest {
   }
 
   private static void checkBalance(TestDevices device, Path file) throws IOException {
-    List<HostColumn> columns = TextTable.numericColumns(file);
-    assertThat(columns).isNotEmpty();
-    checkBalance(device, columns, GHist.DEFAULT_MAX_BINS);
+    GHist ghist = device.builder().listener(new Recorder()).build();
+    try (OpenTable open = ghist.open(List.of(file));
+        GHistIndexMatrix index = ghist.index(open.table());
+        GHistIndexMatrix onCpu = TestDevices.CPU.builder().build().index(open.table());
+        Arena arena = Arena.ofShared()) {
+      assertThat(Indexes.contents(index)).isEqualTo(Indexes.contents(onCpu));
+      for (int f = 0; f < index.features(); f++) {
+        FeatureCuts feature = index.cuts().feature(f);
+        HostColumn column = column(open.table(), f, feature.name(), arena);
+        if (feature.isCategorical()) {
+          checkCategories(index, f, column);
+        } else {
+          checkBalance(index, f, column, GHist.DEFAULT_MAX_BINS);
+        }
+      }
+    }
+  }
+
+  private static HostColumn column(Table table, int feature, String name, Arena arena) {
+    return table.sparse().isEmpty()
+        ? (HostColumn)
+            table.columns().stream()
+                .filter(each -> each.name().equals(name))
+                .findAny()
+                .orElseThrow()
+        : new SparseEntries(table.sparse().getFirst().matrix().get())
+            .column(feature, name, Absent.ZERO, arena);
+  }
+
+  private static void checkCategories(GHistIndexMatrix index, int f, HostColumn column) {
+    FeatureCuts feature = index.cuts().feature(f);
+    int[] expected =
+        LongStream.range(0, column.rows())
+            .mapToObj(column::getText)
+            .mapToInt(
+                text ->
+                    text == null
+                        ? GHistIndexMatrix.MISSING
+                        : feature.categories().contains(text)
+                            ? feature.categories().indexOf(text)
+                            : feature.otherBin().orElseThrow())
+            .toArray();
+    assertThat(index.column(f)).as(feature.name()).isEqualTo(expected);
+    assertThat(index.hitCounts(f)).as(feature.name()).doesNotContain(0);
   }
 
   private static void checkBalance(TestDevices device, List<HostColumn> columns, int maxBins) {
     try (GHistIndexMatrix index =
         device.builder().maxBins(maxBins).build().index(Table.of(columns))) {
       for (int f = 0; f < columns.size(); f++) {
-        String name = columns.get(f).name();
-        Reference reference = new Reference(columns.get(f), null, Double.NaN, maxBins);
-        reference.check(index, f);
-        assertThat(index.hitCounts(f))
-            .as(name)
-            .hasSize(Math.min(maxBins, reference.distinctValues()))
-            .doesNotContain(0);
-        assertThat(reference.excess()).as(name).isLessThanOrEqualTo(MAX_EXCESS);
+        checkBalance(index, f, columns.get(f), maxBins);
       }
     }
+  }
+
+  private static void checkBalance(GHistIndexMatrix index, int f, HostColumn column, int maxBins) {
+    Reference reference = new Reference(column, null, Double.NaN, maxBins);
+    reference.check(index, f);
+    assertThat(index.hitCounts(f))
+        .as(column.name())
+        .hasSize(Math.min(maxBins, reference.distinctValues()))
+        .doesNotContain(0);
+    assertThat(reference.excess()).as(column.name()).isLessThanOrEqualTo(MAX_EXCESS);
   }
 }

@@ -19,7 +19,6 @@ import io.ghist.support.GHistException;
 import io.ghist.testing.Indexes;
 import io.ghist.testing.OnBothBackEnds;
 import io.ghist.testing.Recorder;
-import io.ghist.testing.Samples;
 import io.ghist.testing.TestDevices;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -177,6 +176,22 @@ class SparseInputTest {
   }
 
   @Test
+  void aLabelBeyondTheColumnsOfNewDataIsAbsentThroughout() {
+    GHist ghist = GHist.builder().label("2").build();
+    SparseMatrix narrow = SparseMatrix.csr(1, new int[] {0, 1}, new int[1], new float[] {4});
+    try (GHistIndexMatrix index = ghist.index(narrow, ghist.cuts(SMALL))) {
+      assertThat(index.label().orElseThrow().getDouble(0)).isZero();
+    }
+  }
+
+  @Test
+  void aWidthCannotForceAHugeDenseIndex() {
+    SparseMatrix empty = SparseMatrix.csr(70_000, new int[100_001], new int[0], new float[0]);
+    assertThatThrownBy(() -> GHist.builder().bits(16).build().index(empty))
+        .hasMessageContaining("use 32 bits");
+  }
+
+  @Test
   void aDenseColumnBesideAMatrixNeedsARole() {
     assertThatThrownBy(
             () -> GHist.builder().build().index(Table.of(SMALL, Column.of("y", new int[4]))))
@@ -221,7 +236,11 @@ class SparseInputTest {
   @Test
   void cutsOfNamedColumnsAreRefused() {
     GHist ghist = GHist.builder().build();
-    assertThatThrownBy(() -> ghist.index(SMALL, ghist.cuts(Samples.x(1, 2))))
+    assertThatThrownBy(
+            () ->
+                ghist.index(
+                    SMALL,
+                    ghist.cuts(Table.of(Column.of("0", new int[1]), Column.of("x", new int[1])))))
         .hasMessageContaining("columns such as 'x'");
   }
 }

@@ -19,7 +19,16 @@ final class Outputs {
       throw new GHistException("cannot write " + output + ": there is no folder " + folder);
     }
     try {
+      Path home = (folder != null ? folder : Path.of("")).toRealPath();
       for (Path input : inputs) {
+        if (Files.isDirectory(input) && home.startsWith(input.toRealPath())) {
+          throw new GHistException(
+              "the output "
+                  + output
+                  + " would become a part of the input folder "
+                  + input
+                  + "; name a file outside it with -o");
+        }
         if (Files.exists(output) && Files.exists(input) && Files.isSameFile(output, input)) {
           throw new GHistException(
               "the output " + output + " is also an input; name another file with -o");

@@ -7,7 +7,6 @@ import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 
 /** Words and lays out text for people. */
 final class Terminal {
@@ -53,7 +52,11 @@ final class Terminal {
         .contents()
         .carried()
         .forEach((role, column) -> lines.add(List.of(role.toString(), column.name())));
-    Optional.ofNullable(index.cuts().blanks().missing())
+    index
+        .cuts()
+        .missing()
+        .map(Number::toString)
+        .or(index.cuts()::missingText)
         .ifPresent(value -> lines.add(List.of("missing", value)));
     if (index.layout() == Layout.SPARSE || index.cuts().absent() != Absent.ZERO) {
       lines.add(List.of("absent", index.cuts().absent().toString()));

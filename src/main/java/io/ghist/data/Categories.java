@@ -3,11 +3,14 @@ package io.ghist.data;
 import io.ghist.support.GHistException;
 import io.ghist.support.Internal;
 import java.lang.foreign.MemorySegment;
+import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The texts that a column's integers stand for: the integer i is text number i.
@@ -25,6 +28,24 @@ public record Categories(List<String> texts, boolean ordered) implements Meaning
   /** Copies the texts. */
   public Categories {
     texts = List.copyOf(texts);
+    if (new HashSet<>(texts).size() < texts.size()) {
+      throw new IllegalArgumentException("the texts of categories must be distinct");
+    }
+  }
+
+  /** Writes a number as a category: a whole one alike in every type, so that 3.0 is "3". */
+  @Internal
+  public static String textOf(Number value) {
+    return MissingValue.of(value) instanceof BigInteger whole ? whole.toString() : value.toString();
+  }
+
+  /** Returns a cell as a category, or null if it is missing. */
+  @Internal
+  public static @Nullable String textOf(HostColumn column, long row) {
+    double value = column.getDouble(row);
+    return column.type().valueType().isFloat() && value % 1 == 0
+        ? textOf(value)
+        : column.getText(row);
   }
 
   /** Returns the text that a number of a column stands for. */

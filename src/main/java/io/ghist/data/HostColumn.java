@@ -203,14 +203,15 @@ public final class HostColumn implements Column {
   }
 
   /**
-   * Copies rows into one chunk whose bytes depend on the values alone: nulls hold zero, and there
-   * is a bitmap only if there is a null.
+   * Copies rows into one chunk whose bytes depend on the values alone: nulls hold zero, NaNs are
+   * alike, and there is a bitmap only if there is a null.
    */
   @Internal
   public HostColumn copy(long row, long count, Arena arena) {
     int size = type.bytes();
     MemorySegment values = NativeMemory.allocate(arena, count * size);
     copyValues(row, count, values);
+    unifyNaNs(values, count);
     MemorySegment validity = null;
     long[] words = new long[BLOCK / 64];
     for (long done = 0; nullable && done < count; done += BLOCK) {
@@ -251,6 +252,20 @@ public final class HostColumn implements Column {
   private int chunkOf(long row) {
     int found = Arrays.binarySearch(starts, row);
     return found >= 0 ? found : -found - 2;
+  }
+
+  private void unifyNaNs(MemorySegment values, long count) {
+    Chunk chunk = new Chunk(count, values, null);
+    for (long i = 0; type.valueType().isFloat() && i < count; i++) {
+      if (Double.isNaN(getDouble(chunk, i))) {
+        switch (type) {
+          case FLOAT16 ->
+              values.setAtIndex(JAVA_SHORT_UNALIGNED, i, Float.floatToFloat16(Float.NaN));
+          case FLOAT32 -> values.setAtIndex(JAVA_FLOAT_UNALIGNED, i, Float.NaN);
+          default -> values.setAtIndex(JAVA_DOUBLE_UNALIGNED, i, Double.NaN);
+        }
+      }
+    }
   }
 
   private static boolean hasNull(Chunk chunk) {

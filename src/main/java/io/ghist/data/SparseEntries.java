@@ -67,7 +67,7 @@ public final class SparseEntries {
   }
 
   /** Returns one column in full. An absent entry is 0 or null. */
-  public HostColumn column(int wanted, Absent absent, Arena arena) {
+  public HostColumn column(int wanted, String name, Absent absent, Arena arena) {
     int size = matrix.type().bytes();
     MemorySegment values = arena.allocate(matrix.rows() * size, size);
     long[] present = new long[Math.toIntExact(Math.ceilDiv(matrix.rows(), Long.SIZE))];
@@ -82,9 +82,7 @@ public final class SparseEntries {
         });
     MemorySegment validity = absent == Absent.ZERO ? null : MemorySegment.ofArray(present);
     return new HostColumn(
-        matrix.name(wanted),
-        matrix.type(),
-        List.of(new HostColumn.Chunk(matrix.rows(), values, validity)));
+        name, matrix.type(), List.of(new HostColumn.Chunk(matrix.rows(), values, validity)));
   }
 
   /**

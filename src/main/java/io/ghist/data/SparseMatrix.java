@@ -15,8 +15,10 @@ import java.util.function.IntFunction;
  * range or a cell with two entries fails the build with a message that names the cell.
  */
 public final class SparseMatrix {
-  /** Every column takes memory, so a matrix with more than this needs as many entries. */
-  public static final int MAX_EMPTY_COLUMNS = 1 << 24;
+  /** Every column takes memory, so a matrix may have this many, and 16 for each entry. */
+  private static final long FREE_COLUMNS = 1 << 21;
+
+  private static final long COLUMNS_PER_ENTRY = 16;
 
   /** Which row each entry is in. */
   @Internal
@@ -92,13 +94,15 @@ public final class SparseMatrix {
     require(
         columns >= 0 && rows.count() >= 0, "the numbers of rows and columns cannot be negative");
     require(
-        columns <= Math.max(MAX_EMPTY_COLUMNS, entries),
+        columns <= FREE_COLUMNS + COLUMNS_PER_ENTRY * entries,
         columns
             + " columns are too many for "
             + entries
             + " entries; the limit is "
-            + MAX_EMPTY_COLUMNS
-            + ", so number just the columns in use");
+            + FREE_COLUMNS
+            + " and "
+            + COLUMNS_PER_ENTRY
+            + " per entry, so number just the columns in use");
     require(
         values.byteSize() == entries * type.bytes(),
         "there are "

@@ -109,7 +109,8 @@ public enum Unit implements Meaning {
     try {
       return switch (this) {
         case NONE -> Long.toString(value);
-        case BOOLEAN -> Boolean.toString(value != 0);
+        case BOOLEAN ->
+            value == 0 || value == 1 ? Boolean.toString(value == 1) : Long.toString(value);
         case DATE -> LocalDate.ofEpochDay(value).toString();
         default -> formatTime(Duration.ofNanos(nanoseconds).multipliedBy(value));
       };

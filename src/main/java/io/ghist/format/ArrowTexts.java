@@ -2,11 +2,10 @@ package io.ghist.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.ghist.data.Categories;
 import io.ghist.data.HostColumn;
-import io.ghist.data.MissingValue;
 import io.ghist.data.TextPart;
 import io.ghist.format.ArrowKind.Scalar;
-import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -120,7 +119,7 @@ final class ArrowTexts {
       HostColumn column =
           new HostColumn("", kind.type(), numbers.read(array, kind)).meaning(kind.unit());
       for (long row = 0; row < column.rows(); row++) {
-        String text = text(column, row);
+        String text = Categories.textOf(column, row);
         texts.add(text == null ? null : text.getBytes(UTF_8));
       }
     } else {
@@ -130,13 +129,5 @@ final class ArrowTexts {
       }
     }
     return texts;
-  }
-
-  /** pandas turns integers into floats once one is missing, which must not rename a category. */
-  private static @Nullable String text(HostColumn column, long row) {
-    return column.type().valueType().isFloat()
-            && MissingValue.of(column.getDouble(row)) instanceof BigInteger whole
-        ? whole.toString()
-        : column.getText(row);
   }
 }

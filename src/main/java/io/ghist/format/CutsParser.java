@@ -122,7 +122,9 @@ final class CutsParser {
   }
 
   private String scalar() throws IOException {
-    require(json.currentToken().isScalarValue(), "a number or a string belongs here");
+    require(
+        json.currentToken().isScalarValue() && json.currentToken() != JsonToken.VALUE_NULL,
+        "a number or a string belongs here");
     return json.getText();
   }
 
@@ -130,7 +132,9 @@ final class CutsParser {
     try {
       Number cut = type.isFloat() ? (Number) Double.valueOf(text) : new BigInteger(text);
       long key = type.key(cut);
-      if (type.isFloat() || type.value(key).toString().equals(cut.toString())) {
+      boolean overflows =
+          Double.isInfinite(type.value(key).doubleValue()) && !text.endsWith("Infinity");
+      if (type.isFloat() ? !overflows : type.value(key).toString().equals(cut.toString())) {
         return key;
       }
       throw new NumberFormatException("out of range");

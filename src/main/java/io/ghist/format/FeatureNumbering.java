@@ -12,12 +12,18 @@ import java.util.function.IntFunction;
  * @param columns each entry's column, as an int32
  */
 record FeatureNumbering(int count, MemorySegment columns, IntFunction<String> names) {
-  /** A range beyond this, and beyond the number of entries, keeps only the indices that occur. */
-  private static final long MAX_PLAIN_RANGE = 1 << 20;
+  /** Every feature takes memory, so the entries have to pay for a range beyond this. */
+  private static final long FREE_RANGE = 1 << 16;
+
+  /** Up to this range an entry pays for many indices, and beyond it for one. */
+  private static final long CHEAP_RANGE = 1 << 20;
+
+  private static final long INDICES_PER_ENTRY = 64;
 
   /** Numbers indices that all lie from {@code first}, which is 0 or 1, to {@code last}. */
   static FeatureNumbering of(Spans indices, long first, long last, Arena arena, Job job) {
-    if (last - first < Math.clamp(indices.size(), MAX_PLAIN_RANGE, Integer.MAX_VALUE)) {
+    long cheap = Math.clamp(INDICES_PER_ENTRY * indices.size(), FREE_RANGE, CHEAP_RANGE);
+    if (last - first < Math.clamp(indices.size(), cheap, Integer.MAX_VALUE)) {
       return new FeatureNumbering(
           (int) Math.max(0, last - first + 1),
           indices.minus(first, arena, job),

@@ -143,10 +143,11 @@ public final class IndexJson {
 
   private static void writeMissing(JsonGenerator json, HistogramCuts cuts) throws IOException {
     json.writeFieldName("missing");
-    if (cuts.missing().isPresent()) {
-      writeExact(json, cuts.missing().get());
+    Number number = cuts.blanks().number();
+    if (number != null && number.toString().equals(cuts.blanks().missing())) {
+      writeExact(json, number);
     } else {
-      json.writeString(cuts.missingText().orElse(null));
+      json.writeString(cuts.blanks().missing());
     }
     json.writeStringField("absent", cuts.absent().toString());
   }

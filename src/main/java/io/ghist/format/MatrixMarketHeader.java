@@ -23,7 +23,7 @@ record MatrixMarketHeader(Field field, Symmetry symmetry, long rows, long column
   }
 
   /** Every row takes memory in an index, so a file has to pay for further ones with entries. */
-  private static final long FREE_ROWS = 1 << 26;
+  private static final long FREE_ROWS = 1 << 22;
 
   private static final int ROWS_PER_ENTRY = 16;
   private static final String SIZES =

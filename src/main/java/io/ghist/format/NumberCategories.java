@@ -7,7 +7,6 @@ import io.ghist.data.ColumnType;
 import io.ghist.data.HostColumn;
 import io.ghist.data.TextPart;
 import io.ghist.support.Job;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -41,11 +40,7 @@ final class NumberCategories {
         long bits = values.get(i);
         Found found = distinct.get(bits);
         if (found == null) {
-          // Whole floats are written as in an Arrow dictionary.
-          String text =
-              column.type().valueType().isFloat() && value % 1 == 0
-                  ? new BigDecimal(value).toPlainString()
-                  : Objects.requireNonNull(column.getText(row));
+          String text = Objects.requireNonNull(Categories.textOf(column, row));
           found = new Found(bits, value, text.getBytes(UTF_8));
           distinct.put(bits, found);
         }

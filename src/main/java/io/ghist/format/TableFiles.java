@@ -1,7 +1,7 @@
 package io.ghist.format;
 
+import io.ghist.data.Categories;
 import io.ghist.data.Table;
-import io.ghist.support.GHistException;
 import io.ghist.support.Internal;
 import io.ghist.support.Job;
 import java.lang.foreign.Arena;
@@ -48,13 +48,33 @@ public final class TableFiles {
     String source =
         paths.getFirst() + (paths.size() == 1 ? "" : " (with " + (paths.size() - 1) + " more)");
     Job job = new Job(options.threads(), (_, _) -> {});
-    return switch (format) {
-      case ARROW -> ArrowFiles.read(files, source, arena, options, job);
-      case PARQUET -> throw new GHistException(source + " is Parquet, so convert it to Arrow");
-      case CSV -> CsvFiles.read(files, source, arena, options, job);
-      case ARFF -> ArffFiles.read(files, source, arena, options, job);
-      case LIBSVM -> LibsvmFiles.read(files, source, arena, job);
-      case MATRIX_MARKET -> MatrixMarketFiles.read(files, source, arena, job);
-    };
+    Table table =
+        switch (format) {
+          case ARROW -> ArrowFiles.read(files, source, arena, options, job);
+          case PARQUET -> ParquetFiles.read(files, source, arena, options, job);
+          case CSV -> CsvFiles.read(files, source, arena, options, job);
+          case ARFF -> ArffFiles.read(files, source, arena, options, job);
+          case LIBSVM -> LibsvmFiles.read(files, source, arena, job);
+          case MATRIX_MARKET -> MatrixMarketFiles.read(files, source, arena, job);
+        };
+    boolean hasText =
+        format == FileFormat.CSV
+            || format == FileFormat.ARFF
+            || table.columns().stream().anyMatch(column -> column.meaning() instanceof Categories);
+    if (!hasText) {
+      options
+          .missing()
+          .forEach(
+              text ->
+                  options
+                      .warnings()
+                      .accept(
+                          "the missing value '"
+                              + text
+                              + "' is no number, and "
+                              + source
+                              + " holds no text"));
+    }
+    return table;
   }
 }

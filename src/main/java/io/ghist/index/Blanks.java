@@ -8,22 +8,22 @@ import org.jspecify.annotations.Nullable;
 /**
  * What is missing besides null and NaN, and what a sparse input's absent entries are.
  *
- * @param number a missing number, in the form that {@link MissingValue} gives it
- * @param text a missing text that is no number
+ * @param missing the missing value as it was given, which is how a category must be spelled
+ * @param number that value, if it is a number, in the form that {@link MissingValue} gives it
  */
 @Internal
-public record Blanks(@Nullable Number number, @Nullable String text, Absent absent) {
+public record Blanks(@Nullable String missing, @Nullable Number number, Absent absent) {
   /** Reads a missing value that may be a number or any other text. */
   public static Blanks parse(@Nullable String missing, Absent absent) {
     try {
-      return new Blanks(missing == null ? null : MissingValue.parse(missing), null, absent);
+      return new Blanks(missing, missing == null ? null : MissingValue.parse(missing), absent);
     } catch (IllegalArgumentException _) {
-      return new Blanks(null, missing, absent);
+      return new Blanks(missing, null, absent);
     }
   }
 
-  /** Returns what {@link #parse} reads, which is also the category that is missing. */
-  public @Nullable String missing() {
-    return number != null ? number.toString() : text;
+  /** Returns the missing value if it is no number. */
+  public @Nullable String text() {
+    return number == null ? missing : null;
   }
 }

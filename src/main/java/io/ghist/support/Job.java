@@ -5,7 +5,6 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
@@ -74,8 +73,12 @@ public final class Job {
    */
   public void forEach(int count, IntConsumer task) {
     Loop loop = new Loop(count, task);
-    for (int i = Math.min(count, threads); i > 1; i--) {
-      POOLS.computeIfAbsent(threads - 1, helpers -> new ForkJoinPool(helpers)).execute(loop);
+    try {
+      for (int i = Math.min(count, threads); i > 1; i--) {
+        POOLS.computeIfAbsent(threads - 1, Job::newPool).execute(loop);
+      }
+    } catch (RuntimeException | Error e) {
+      loop.fail(e);
     }
     loop.run();
     loop.await();
@@ -93,13 +96,23 @@ public final class Job {
         });
   }
 
+  /**
+   * A helper can die only outside a task, for lack of memory, and then the caller does its part.
+   */
+  private static ForkJoinPool newPool(int helpers) {
+    return new ForkJoinPool(
+        helpers, ForkJoinPool.defaultForkJoinWorkerThreadFactory, (_, _) -> {}, false);
+  }
+
   private final class Loop implements Runnable {
     private final Thread waiter = Thread.currentThread();
     private final int count;
     private final IntConsumer task;
     private final AtomicInteger next = new AtomicInteger();
     private final AtomicInteger unfinished;
-    private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+
+    /** A plain field, since recording a lack of memory must not need any. */
+    private volatile @Nullable Throwable failure;
 
     Loop(int count, IntConsumer task) {
       this.count = count;
@@ -111,16 +124,22 @@ public final class Job {
     public void run() {
       for (int i = next.getAndIncrement(); i < count; i = next.getAndIncrement()) {
         try {
-          if (failure.get() == null) {
+          if (failure == null) {
             checkInterrupt();
             task.accept(i);
           }
         } catch (Throwable e) {
-          failure.compareAndSet(null, e);
+          fail(e);
         }
         if (unfinished.decrementAndGet() == 0 && !waiter.equals(Thread.currentThread())) {
           LockSupport.unpark(waiter);
         }
+      }
+    }
+
+    synchronized void fail(Throwable e) {
+      if (failure == null) {
+        failure = e;
       }
     }
 
@@ -133,11 +152,12 @@ public final class Job {
           LockSupport.park(this);
         }
       }
-      switch (failure.get()) {
-        case null -> {}
-        case RuntimeException e -> throw e;
-        case Error e -> throw e;
-        case Throwable e -> throw new IllegalStateException(e);
+      Throwable first = failure;
+      if (first instanceof Error e) {
+        throw e;
+      }
+      if (first != null) {
+        throw first instanceof RuntimeException e ? e : new IllegalStateException(first);
       }
     }
   }

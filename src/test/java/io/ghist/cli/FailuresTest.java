@@ -44,7 +44,7 @@ class FailuresTest {
       textBlock =
           """
           build @absent -o @index                    | absent: no such file
-          build @ -o @index                          | need the same format
+          build @ -o @index                          | would become a part of the input folder
           build @empty -o @index                     | empty is empty
           build @cut.arrow -o @index                 | cut.arrow is truncated
           build @text.csv -o @index                  | text.csv, line 3: this row has 1 field
@@ -83,7 +83,7 @@ class FailuresTest {
           build @in.arrow -o @index --max-bins 1     | from 2 to 16777216, not 1
           build @in.arrow -o @index --bits 12        | 8, 16 or 32, not 12
           build @in.arrow -o @index --threads 0      | --threads
-          build @in.arrow -o @index --missing none   | a number, not 'none'
+          build @in.arrow -o @index --missing 0,-999 | one number with a decimal point
           build @in.arrow -o @index --device tpu     | not 'tpu'
           build @in.arrow -o @index -o @out          | more than once
           build @in.arrow -o @out --cuts @index --max-bins 4 | cannot change

@@ -30,7 +30,6 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.junit.jupiter.api.DynamicTest;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
 /** Arrow's integration files are read as the JSON beside them says, or refused clearly. */
@@ -49,12 +48,6 @@ class ArrowCorpusTest {
             file ->
                 dynamicTest(
                     file.getParent().getFileName() + "/" + file.getFileName(), () -> check(file)));
-  }
-
-  @Test
-  void parquetIsRefused() throws IOException {
-    assertThat(SharedData.files("formats/parquet"))
-        .allSatisfy(file -> checkRefused(file, "not an Arrow IPC file"));
   }
 
   private static void check(Path file) throws IOException {

@@ -68,10 +68,10 @@ class ArrowTypesTest {
   @Test
   void booleans() throws IOException {
     BitVector bits = (BitVector) arrow.vector(MinorType.BIT.getType());
-    IntStream.range(0, 2049).forEach(row -> bits.setSafe(row, row / 8 >> row % 8 & 1));
+    IntStream.range(0, 2049).forEach(row -> bits.setSafe(row, ((row / 8) >> (row % 8)) & 1));
     bits.setValueCount(2050);
     assertThat(arrow.read(bits))
-        .isEqualTo("x: " + cells(2049, row -> (row / 8 >> row % 8 & 1) == 1) + ", -");
+        .isEqualTo("x: " + cells(2049, row -> (((row / 8) >> (row % 8)) & 1) == 1) + ", -");
   }
 
   @ParameterizedTest

@@ -62,7 +62,9 @@ record Cells(long rows, int features, List<Entry> entries, Map<String, List<Numb
   static int features(List<Entry> entries, long first, long last) {
     SortedSet<Long> occurring = new TreeSet<>();
     entries.forEach(entry -> occurring.add(entry.index));
-    boolean wide = last - first >= Math.max(1 << 20, entries.size());
+    boolean wide =
+        last - first
+            >= Math.max(Math.clamp(64L * entries.size(), 1 << 16, 1 << 20), entries.size());
     return wide ? occurring.size() : (int) Math.max(0, last - first + 1);
   }
 

@@ -87,7 +87,7 @@ class LibsvmFilesTest {
 
   @Test
   void aRangeUpToTheLimitOrTheEntriesIsKeptWhole() throws IOException {
-    assertThat(Cells.read(write("a", "1 1048576:1")).features()).isEqualTo(1 << 20);
+    assertThat(Cells.read(write("a", "1 65536:1")).features()).isEqualTo(1 << 16);
     Path many = write("b", "1 1:1 2:1 3:1 1048580:1\n".repeat((1 << 18) + 1));
     try (OpenTable open = TableFiles.open(many)) {
       assertThat(open.table().sparse().getFirst().matrix().get().columns()).isEqualTo(1048580);

@@ -49,7 +49,7 @@ class MatrixMarketFilesTest {
 
   @Test
   void billionsOfColumnsKeepThoseInUse() throws IOException {
-    Path file = write("a", "coordinate pattern general;67108896 9000000000 2;1 8000000000;2 3");
+    Path file = write("a", "coordinate pattern general;4194336 9000000000 2;1 8000000000;2 3");
     assertThat(Cells.names(file)).containsExactly("3", "8000000000");
   }
 

@@ -49,7 +49,7 @@ final class SlowParsers {
     long[] size = lines.removeFirst().stream().mapToLong(Long::parseLong).toArray();
     boolean mirrored = banner.contains("symmetric");
     require(size[0] >= 0 && size[1] >= 0 && size[2] == lines.size());
-    require(size[0] <= (1 << 26) + 16 * size[2] && (!mirrored || size[0] == size[1]));
+    require(size[0] <= (1 << 22) + 16 * size[2] && (!mirrored || size[0] == size[1]));
     List<Entry> entries = new ArrayList<>();
     for (List<String> tokens : lines) {
       require(tokens.size() == (banner.contains("pattern") ? 2 : 3));
