@@ -3,9 +3,12 @@ package io.ghist;
 import io.ghist.data.Categories;
 import io.ghist.data.Meaning;
 import io.ghist.data.ValueType;
+import io.ghist.index.Blanks;
 import io.ghist.index.FeatureCuts;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.TreeMap;
@@ -65,6 +68,18 @@ final class CategoryMatch {
               number, narrow ? byFloat.getOrDefault(number.floatValue(), AMBIGUOUS) : AMBIGUOUS);
     }
     return bin == AMBIGUOUS ? OptionalInt.empty() : OptionalInt.of(bin);
+  }
+
+  /**
+   * Returns which text is the missing value, or -1. pandas writes -999 as "-999.0" in a column with
+   * gaps, so a whole number also matches that.
+   */
+  static int positionOfMissing(List<String> texts, Blanks blanks) {
+    String missing = blanks.missing();
+    int exact = missing == null ? -1 : texts.indexOf(missing);
+    return exact < 0 && blanks.number() instanceof BigInteger
+        ? texts.indexOf(missing + ".0")
+        : exact;
   }
 
   private static boolean isAsWritten(String text) {

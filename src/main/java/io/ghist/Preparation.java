@@ -129,8 +129,7 @@ final class Preparation {
 
   private KeyRange missingKeys(int feature, Column column) {
     if (column.meaning() instanceof Categories dictionary) {
-      String text = blanks.missing();
-      int code = text == null ? -1 : dictionary.texts().indexOf(text);
+      int code = CategoryMatch.positionOfMissing(dictionary.texts(), blanks);
       return code < 0 || code > column.type().keys().high()
           ? KeyRange.EMPTY
           : new KeyRange(code, code);

@@ -147,6 +147,8 @@ class CategoriesTest {
   void aMissingTextMatchesAsItWasGiven() {
     assertThat(Indexes.bins(GHist.builder().missing("007"), texts("007", "7", "a")))
         .containsExactly(MISSING, 0, 1);
+    assertThat(Indexes.bins(GHist.builder().missing(-999), texts("-999.0", "7.0")))
+        .containsExactly(MISSING, 0);
   }
 
   @OnBothBackEnds

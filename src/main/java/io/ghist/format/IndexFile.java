@@ -100,7 +100,7 @@ public final class IndexFile {
         (role, column) -> specs.add(new IpcWriter.Spec(role.toString(), column.type(), 0)));
     List<Map.Entry<String, String>> metadata = new ArrayList<>();
     metadata.add(Map.entry("ghist.version", Integer.toString(Seal.VERSION)));
-    metadata.add(Map.entry("ghist.features", IndexJson.featureList(index.cuts())));
+    metadata.add(Map.entry("ghist.features", IndexJson.featureLists(index)));
     for (Map.Entry<Carried, HostColumn> each : carried.entrySet()) {
       if (each.getValue().meaning() instanceof Categories categories) {
         metadata.add(

@@ -9,11 +9,13 @@ import io.ghist.index.BinnedIndex;
 import io.ghist.index.Carried;
 import io.ghist.index.FeatureCuts;
 import io.ghist.index.HistogramCuts;
+import io.ghist.index.Layout;
 import io.ghist.support.Internal;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.StringWriter;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Describes cuts and indexes in JSON. */
@@ -81,16 +83,26 @@ public final class IndexJson {
         });
   }
 
-  /** Returns an array of each feature's name, type and number of bins. */
-  static String featureList(HistogramCuts cuts) throws IOException {
+  /**
+   * Returns what it takes to read an index's raw bins, in few bytes even for a million features.
+   */
+  static String featureLists(BinnedIndex index) throws IOException {
+    List<FeatureCuts> features = index.cuts().features();
     StringWriter text = new StringWriter();
     try (JsonGenerator json = JSON.createGenerator(text)) {
-      json.writeStartArray();
-      for (FeatureCuts feature : cuts.features()) {
-        startFeature(json, feature);
-        json.writeEndObject();
+      json.writeStartObject();
+      json.writeFieldName("names");
+      writeTexts(json, features.stream().map(FeatureCuts::name).toList());
+      json.writeFieldName("bins");
+      json.writeArray(features.stream().mapToInt(FeatureCuts::bins).toArray(), 0, features.size());
+      if (index.layout() == Layout.SPARSE) {
+        json.writeFieldName("unstoredBins");
+        json.writeArray(
+            IntStream.range(0, features.size()).map(index::unstoredBin).toArray(),
+            0,
+            features.size());
       }
-      json.writeEndArray();
+      json.writeEndObject();
     }
     return text.toString();
   }
