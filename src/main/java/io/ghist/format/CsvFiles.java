@@ -77,6 +77,13 @@ final class CsvFiles {
                   : " has rows of only delimiters, which are left out: ")
               + pass.emptyRows());
     }
+    Cell joined = pass.joinedRow();
+    if (joined != null) {
+      warnings.accept(
+          TextFile.place(joined.file(), joined.line())
+              + "quotes join several lines into one row, though each has the fields of a whole"
+              + " row; if they are rows, put the field in quotes and write its own quote twice");
+    }
     Cell last = pass.lastRow();
     if (last != null && TOTALS.contains(last.text().toLowerCase(Locale.ROOT).replace(":", ""))) {
       warnings.accept(

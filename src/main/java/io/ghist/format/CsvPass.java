@@ -28,6 +28,7 @@ final class CsvPass {
   private final List<Worker> workers = new ArrayList<>();
   private long emptyRows;
   private @Nullable Cell lastRow;
+  private @Nullable Cell joinedRow;
 
   CsvPass(
       List<CsvLayout> parts,
@@ -74,6 +75,11 @@ final class CsvPass {
   /** Returns the first cell of the last row. */
   @Nullable Cell lastRow() {
     return lastRow;
+  }
+
+  /** Returns the first cell of the first {@link CsvRows#joinedRow}. */
+  @Nullable Cell joinedRow() {
+    return joinedRow;
   }
 
   private void read(CsvLayout part, Arena arena) {
@@ -167,6 +173,9 @@ final class CsvPass {
       CsvBlock block =
           new CsvBlock(rows, width, part.file().path(), lines + 1, pages.next(rows.rows()));
       lastRow = rows.rows() == 0 ? lastRow : block.cell(rows.rows() - 1, 0);
+      if (joinedRow == null && rows.joinedRow() >= 0) {
+        joinedRow = block.cell(rows.joinedRow(), 0);
+      }
       emptyRows += rows.emptyRows();
       lines += rows.line();
       next++;

@@ -44,6 +44,7 @@ final class CsvRows {
   private int[] lines = new int[64];
   private int rows;
   private int emptyRows;
+  private int joinedRow;
   private @Nullable String fault;
 
   CsvRows(Dialect dialect) {
@@ -62,6 +63,7 @@ final class CsvRows {
     escapedCount = 0;
     rows = 0;
     emptyRows = 0;
+    joinedRow = -1;
     fault = null;
   }
 
@@ -114,6 +116,11 @@ final class CsvRows {
   /** Returns the number of rows of only delimiters or, with one column, of blank lines. */
   int emptyRows() {
     return emptyRows;
+  }
+
+  /** Returns the first row whose quotes join lines that would each be a whole row, or -1. */
+  int joinedRow() {
+    return joinedRow;
   }
 
   /** Returns how many lines of the block lie before a row. */
@@ -228,7 +235,25 @@ final class CsvRows {
     if (rows == lines.length) {
       lines = Arrays.copyOf(lines, 2 * rows);
     }
+    if (line - firstLine > 1 && joinedRow < 0 && width > 1 && eachLineIsARow(start, width)) {
+      joinedRow = rows;
+    }
     lines[rows++] = firstLine;
+    return true;
+  }
+
+  private boolean eachLineIsARow(int from, int width) {
+    int fields = 1;
+    for (int i = from; i < at; i++) {
+      if (bytes[i] == delimiter) {
+        fields++;
+      } else if (Tokens.isLineEnd(bytes[i]) && !Tokens.isLineEnd(bytes[i - 1])) {
+        if (fields != width) {
+          return false;
+        }
+        fields = 1;
+      }
+    }
     return true;
   }
 

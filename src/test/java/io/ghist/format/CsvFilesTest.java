@@ -186,6 +186,15 @@ class CsvFilesTest {
   }
 
   @Test
+  void strayQuotesThatJoinRowsAreReported() throws IOException {
+    assertThat(read("n\ts~1\tx~2\t\"a\r~3\tb\r~4\tc\"~5\td", null).warnings())
+        .singleElement()
+        .asString()
+        .contains("line 3: quotes join");
+    assertThat(read("n,s~1,\"a,~b\"~2,c", null).warnings()).isEmpty();
+  }
+
+  @Test
   void anotherEncodingIsNamed() throws IOException {
     Path file = Files.writeString(folder.resolve("a"), "a,b\n1,K\u00f6ln\n", ISO_8859_1);
     assertThat(Texts.read(null, file).problems()).singleElement().asString().contains("not UTF-8");
