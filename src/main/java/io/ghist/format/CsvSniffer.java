@@ -209,7 +209,9 @@ final class CsvSniffer {
               + " may be a title or the header; give --skip %d if it is a title, or --header yes"
                   .formatted(row.linesThrough()));
     }
-    if (evidence.isAllText() || evidence.isNumberingOfOtherValues()) {
+    if (evidence.isAllText()
+        || evidence.isNumberingOfOtherValues()
+        || (!header && evidence.mayBeNumbersAsNames())) {
       warn(
           row,
           show(row)

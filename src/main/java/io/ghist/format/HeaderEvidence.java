@@ -22,6 +22,7 @@ final class HeaderEvidence {
   private int alike;
   private boolean recurs;
   private boolean years = true;
+  private boolean wholeAboveFractions = true;
 
   HeaderEvidence(Row row, List<Row> below, CellKinds kinds) {
     this.row = row;
@@ -37,6 +38,7 @@ final class HeaderEvidence {
       } else if (own == usual || usual == Kind.MISSING) {
         alike++;
         years &= isYear(row.cell(column)) && !below.isEmpty() && !isYear(last(column));
+        wholeAboveFractions = wholeAboveFractions && isWholeAboveFractions(column);
       } else {
         unlike++;
       }
@@ -60,9 +62,29 @@ final class HeaderEvidence {
 
   /** Returns whether the row is the 0, 1, 2 that pandas saves for columns without names. */
   boolean isNumberingOfOtherValues() {
-    return isNumbering()
-        && (row.cell(0).isEmpty()
-            || below.stream().anyMatch(other -> other.cell(0).matches(".*[.,]\\d.*")));
+    return isNumbering() && (row.cell(0).isEmpty() || fractionsBelow(0) > 0);
+  }
+
+  /** Returns whether the row's numbers may be names, such as wavelengths or a single year. */
+  boolean mayBeNumbersAsNames() {
+    return unlike == 0 && alike > 0 && wholeAboveFractions;
+  }
+
+  private boolean isWholeAboveFractions(int column) {
+    return !hasFraction(row.cell(column)) && 2 * fractionsBelow(column) > below.size();
+  }
+
+  private int fractionsBelow(int column) {
+    int count = 0;
+    for (Row other : below) {
+      count += hasFraction(other.cell(column)) ? 1 : 0;
+    }
+    return count;
+  }
+
+  private static boolean hasFraction(String cell) {
+    int mark = Math.max(cell.lastIndexOf('.'), cell.lastIndexOf(','));
+    return mark >= 0 && mark + 1 < cell.length() && Character.isDigit(cell.charAt(mark + 1));
   }
 
   private boolean isNumbering() {

@@ -151,6 +151,8 @@ class CsvFilesTest {
           0,1,2~0.5,1,2       |                | 0 float64: 0.5 / 1 int64: 1 / 2 int64: 2 | header
           k,n~x,1~Total,1     |                | k text: x Total / n int64: 1 1 | totals
           w,n~1 kg,1~2 kg,2   |                | w text: 1 kg 2 kg / n int64: 1 2 | --categorical w
+          0,1~0.5,1.5         |                | 0 float64: 0.0 0.5 / 1 float64: 1.0 1.5 | --header yes
+          land,2020~a,0.5     |                | 0 text: land a / 1 float64: 2020.0 0.5 | --header yes
           T~a,b~1,2           |                | a int64: 1 / b int64: 2        | --skip 1
           T~1,2               | skip=1         | 0 int64: 1 / 1 int64: 2        |
           1,2~3,4             | header=yes     | 1 int64: 3 / 2 int64: 4        |
