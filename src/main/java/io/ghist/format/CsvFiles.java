@@ -37,9 +37,17 @@ final class CsvFiles {
     while (width > 1 && first.names().get(width - 1).isEmpty() && columns.isEmpty(width - 1)) {
       width--;
     }
-    boolean rowNames = width > 1 && names.getFirst().equals(ROW_NAMES);
-    Table.Marks marks = new Table.Marks(null, null, rowNames ? List.of(ROW_NAMES) : List.of());
+    int rowNames = 0;
+    while (rowNames < width - 1 && isRowNames(names.get(rowNames))) {
+      rowNames++;
+    }
+    Table.Marks marks = new Table.Marks(null, null, List.copyOf(names.subList(0, rowNames)));
     return columns.table(width, marks, verdict -> verdict, options.warnings());
+  }
+
+  /** Each time that pandas loads and saves a frame, it puts one more such column in front. */
+  private static boolean isRowNames(String name) {
+    return name.equals(ROW_NAMES) || name.startsWith(ROW_NAMES + ".");
   }
 
   /** Names a column without a name by its position, and a repeated one as pandas does. */

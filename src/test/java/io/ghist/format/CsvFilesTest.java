@@ -180,6 +180,12 @@ class CsvFilesTest {
   }
 
   @Test
+  void aFrameThatWasSavedTwiceHasTwoColumnsOfRowNames() throws IOException {
+    assertThat(read(",Unnamed: 0,a~0,0,5~1,1,6", null).rowNames())
+        .containsExactly("Unnamed: 0.1", "Unnamed: 0");
+  }
+
+  @Test
   void aMarkThatMayGroupThousandsIsSettledByOtherColumns() throws IOException {
     assertThat(read("a;b;c~0,5;1,234;1.234", null).all())
         .startsWith("a float64: 0.5 / b float64: 1.234 / c: ")
