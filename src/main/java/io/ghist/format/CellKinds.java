@@ -12,7 +12,7 @@ final class CellKinds {
     NUMBER,
     /** A number with a decimal comma, thousands, a currency, a percent sign or brackets. */
     FORMATTED,
-    /** A number and a unit, such as "12 kg". */
+    /** A number and a unit, such as "12 kg", or a duration or date in a form that is not read. */
     QUANTITY,
     BOOLEAN,
     DATE,
@@ -54,7 +54,8 @@ final class CellKinds {
       return Kind.BOOLEAN;
     }
     boolean letter = (char) ((text[from] | ' ') - 'a') < 26;
-    if (to - from > MAX_BYTES || (letter && !hasSpace(text, from, to))) {
+    boolean monthFirst = to - from > 3 && text[from + 3] == '-';
+    if (to - from > MAX_BYTES || (letter && !monthFirst && !hasSpace(text, from, to))) {
       return Kind.WORD;
     }
     for (TimeText.Order order : spelling.orders()) {
@@ -62,14 +63,16 @@ final class CellKinds {
         return times.kind() == Unit.Kind.TIME ? Kind.TIME : Kind.DATE;
       }
     }
-    if (letter) {
+    if (letter && !Character.isDigit(text[to - 1])) {
       return Kind.WORD;
     }
     String cell = new String(text, from, to - from, UTF_8);
     if (Shapes.FORMATTED.matcher(cell).matches()) {
       return Kind.FORMATTED;
     }
-    return Shapes.QUANTITY.matcher(cell).matches() ? Kind.QUANTITY : Kind.WORD;
+    return Shapes.QUANTITY.matcher(cell).matches() || Shapes.OTHER_TIME.matcher(cell).matches()
+        ? Kind.QUANTITY
+        : Kind.WORD;
   }
 
   private static boolean hasSpace(byte[] text, int from, int to) {
@@ -89,5 +92,18 @@ final class CellKinds {
 
     static final Pattern FORMATTED = Pattern.compile(NUMBER + "[%\\p{Sc}]?[-)]?\\h*+");
     static final Pattern QUANTITY = Pattern.compile(NUMBER + "[\\p{L}\\p{So}\\p{No}/]{1,8}");
+
+    private static final String MONTH = "(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)";
+    private static final String CLOCK = "\\d++:\\d\\d:\\d\\d(?:\\.\\d++)?";
+
+    /** Durations, a zone by name, and the Jan-24, 31JAN2024 and long dates of Excel and SAS. */
+    static final Pattern OTHER_TIME =
+        Pattern.compile(
+            String.join(
+                "|",
+                "-?(?:\\d++ days?,? \\+?)?" + CLOCK,
+                "\\d{4}-\\d\\d-\\d\\d " + CLOCK + " [A-Z]{3,4}",
+                "\\d{0,2}" + MONTH + "[a-z]{0,6}[- ]?\\d\\d(?:\\d\\d)?",
+                "[A-Z][a-z]{2,5}day, [\\w ,]+ \\d{4}"));
   }
 }

@@ -185,6 +185,24 @@ class CsvFilesTest {
         .containsExactly("Unnamed: 0.1", "Unnamed: 0");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "9 days 01:00:00",
+        "100:00:00",
+        "Jan-24",
+        "March 2024",
+        "31JAN2024",
+        "Monday, January 1, 2024",
+        "2024-01-01 10:00:00 CET"
+      })
+  void aTimeThatIsReadAsTextIsReported(String cell) throws IOException {
+    assertThat(column(cell, null).warnings())
+        .singleElement()
+        .asString()
+        .contains("--categorical v");
+  }
+
   @Test
   void aMarkThatMayGroupThousandsIsSettledByOtherColumns() throws IOException {
     assertThat(read("a;b;c~0,5;1,234;1.234", null).all())
