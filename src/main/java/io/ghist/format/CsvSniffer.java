@@ -113,6 +113,12 @@ final class CsvSniffer {
               .formatted(show(rows.getFirst()), row.line() + 1, row.line()));
     }
     if (hasRowNamesOnly(row, below, width)) {
+      if (row.opening() != '"') {
+        warn(
+            row,
+            "the header is one name short, so the first column is taken for row names; add a name"
+                + " for it if it is a feature");
+      }
       List<String> names = new ArrayList<>(row.cells());
       names.addFirst("");
       return layout(row.linesThrough(), names, true);
@@ -187,11 +193,23 @@ final class CsvSniffer {
     return !fits(row, width) || (2 * row.filled() <= reach && !(reach == 2 && row.reach() == 2));
   }
 
-  /** R's write.table quotes the names of columns and rows, and has no cell above the latter. */
-  private static boolean hasRowNamesOnly(Row row, List<Row> below, int width) {
-    return row.size() == width - 1
-        && row.opening() == '"'
-        && below.stream().allMatch(other -> other.opening() == '"' && other.reach() == width)
+  /**
+   * R's write.table has no cell above the row names. Without its quotes, only words between tabs
+   * tell that header from a title, a short row, or one name above decimal commas.
+   */
+  private boolean hasRowNamesOnly(Row row, List<Row> below, int width) {
+    if (row.size() != width - 1) {
+      return false;
+    }
+    boolean quoted =
+        row.opening() == '"' && below.stream().allMatch(other -> other.opening() == '"');
+    boolean tabbed =
+        delimiter == '\t'
+            && row.opening() != '"'
+            && row.size() > 1
+            && row.cells().stream().allMatch(cell -> kinds.of(cell) == CellKinds.Kind.WORD);
+    return (quoted || tabbed)
+        && below.stream().allMatch(other -> other.reach() == width)
         && below.stream().map(other -> other.cell(0)).distinct().count() == below.size();
   }
 

@@ -204,6 +204,14 @@ class CsvFilesTest {
   }
 
   @Test
+  void theRowNamesOfRNeedNoQuotesBetweenTabs() throws IOException {
+    Texts table = read("a\tb~x\t5\t1~y\t6\t2", null);
+    assertThat(table.rowNames()).containsExactly("Unnamed: 0");
+    assertThat(table.columns()).contains("a int64: 5 6");
+    assertThat(table.warnings()).singleElement().asString().contains("row names");
+  }
+
+  @Test
   void aMarkThatMayGroupThousandsIsSettledByOtherColumns() throws IOException {
     assertThat(read("a;b;c~0,5;1,234;1.234", null).all())
         .startsWith("a float64: 0.5 / b float64: 1.234 / c: ")
