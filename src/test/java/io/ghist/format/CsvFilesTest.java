@@ -151,6 +151,8 @@ class CsvFilesTest {
           0,1,2~0.5,1,2       |                | 0 float64: 0.5 / 1 int64: 1 / 2 int64: 2 | header
           k,n~x,1~Total,1     |                | k text: x Total / n int64: 1 1 | totals
           w,n~1 kg,1~2 kg,2   |                | w text: 1 kg 2 kg / n int64: 1 2 | --categorical w
+          0,1~0.5,1.5         |                | 0 float64: 0.0 0.5 / 1 float64: 1.0 1.5 | --header yes
+          land,2020~a,0.5     |                | 0 text: land a / 1 float64: 2020.0 0.5 | --header yes
           T~a,b~1,2           |                | a int64: 1 / b int64: 2        | --skip 1
           T~1,2               | skip=1         | 0 int64: 1 / 1 int64: 2        |
           1,2~3,4             | header=yes     | 1 int64: 3 / 2 int64: 4        |
@@ -178,11 +180,52 @@ class CsvFilesTest {
   }
 
   @Test
+  void aFrameThatWasSavedTwiceHasTwoColumnsOfRowNames() throws IOException {
+    assertThat(read(",Unnamed: 0,a~0,0,5~1,1,6", null).rowNames())
+        .containsExactly("Unnamed: 0.1", "Unnamed: 0");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "9 days 01:00:00",
+        "100:00:00",
+        "Jan-24",
+        "March 2024",
+        "31JAN2024",
+        "Monday, January 1, 2024",
+        "2024-01-01 10:00:00 CET"
+      })
+  void aTimeThatIsReadAsTextIsReported(String cell) throws IOException {
+    assertThat(column(cell, null).warnings())
+        .singleElement()
+        .asString()
+        .contains("--categorical v");
+  }
+
+  @Test
+  void theRowNamesOfRNeedNoQuotesBetweenTabs() throws IOException {
+    Texts table = read("a\tb~x\t5\t1~y\t6\t2", null);
+    assertThat(table.rowNames()).containsExactly("Unnamed: 0");
+    assertThat(table.columns()).contains("a int64: 5 6");
+    assertThat(table.warnings()).singleElement().asString().contains("row names");
+  }
+
+  @Test
   void aMarkThatMayGroupThousandsIsSettledByOtherColumns() throws IOException {
     assertThat(read("a;b;c~0,5;1,234;1.234", null).all())
         .startsWith("a float64: 0.5 / b float64: 1.234 / c: ")
         .contains("--decimal");
     assertThat(read("a,b~1,\"1,5\"", null).all()).contains("--decimal");
+  }
+
+  @Test
+  void strayQuotesThatJoinRowsAreReported() throws IOException {
+    assertThat(read("n\ts~1\tx~2\t\"a\r~3\tb\r~4\tc\"~5\td", null).warnings())
+        .singleElement()
+        .asString()
+        .contains("line 3: quotes join");
+    assertThat(read("n,s~1,\"a,~b\"~2,c", null).warnings()).isEmpty();
   }
 
   @Test
