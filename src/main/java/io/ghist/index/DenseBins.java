@@ -17,7 +17,7 @@ final class DenseBins implements Bins {
   }
 
   /** Returns for each feature the code with all bits set, or -1 if that is one of its bins. */
-  static int[] missingCodes(HistogramCuts cuts, int bits) {
+  private static int[] missingCodes(HistogramCuts cuts, int bits) {
     return cuts.features().stream()
         .mapToInt(feature -> feature.bins() == 1L << bits ? -1 : CodeBuffer.allOnes(bits))
         .toArray();

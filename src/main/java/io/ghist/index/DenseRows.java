@@ -1,0 +1,123 @@
+package io.ghist.index;
+
+import java.lang.foreign.MemorySegment;
+import java.util.stream.IntStream;
+
+/**
+ * A dense index as the rows of a sparse one, which leaves out its missing cells. It looks at a
+ * 64-bit word of cells at a time, since most are missing where that layout is the smaller.
+ */
+final class DenseRows implements SparseWriter.Source {
+  private static final int WORDS_PER_COUNT = 1 << 10;
+
+  private final GHistIndexMatrix index;
+  private final int partRows;
+  private final int bits;
+  private final int[] offsets;
+  private final int rowBytes;
+
+  /** The top bit of each cell of a word. */
+  private final long topBits;
+
+  /** The same if nothing is missing, as a cell with all bits set may then be a bin; else 0. */
+  private final long alwaysPresent;
+
+  /** Takes parts of a power of two of rows, so that none lies in two chunks. */
+  DenseRows(GHistIndexMatrix index, SparseCodes codes, int partRows) {
+    this.index = index;
+    this.partRows = partRows;
+    bits = index.bits();
+    offsets = IntStream.range(0, index.features()).map(codes::offset).toArray();
+    rowBytes = Math.multiplyExact(offsets.length, bits / Byte.SIZE);
+    topBits = Long.divideUnsigned(-1, (1L << bits) - 1) << (bits - 1);
+    alwaysPresent = index.missingCells() == 0 ? topBits : 0;
+  }
+
+  @Override
+  public int parts() {
+    return Math.toIntExact(Math.ceilDiv(index.rows(), partRows));
+  }
+
+  @Override
+  public long firstRow(int part) {
+    return Math.min(index.rows(), (long) part * partRows);
+  }
+
+  @Override
+  public long count(int part) {
+    MemorySegment cells = cellsOf(part);
+    if (alwaysPresent != 0) {
+      return cells.byteSize() / (bits / Byte.SIZE);
+    }
+    long[] words = new long[WORDS_PER_COUNT];
+    long count = 0;
+    for (long at = 0; at < cells.byteSize(); at += WORDS_PER_COUNT * Long.BYTES) {
+      int loaded =
+          load(
+              cells,
+              at,
+              (int) Math.min(WORDS_PER_COUNT * Long.BYTES, cells.byteSize() - at),
+              words);
+      for (int i = 0; i < loaded; i++) {
+        count += Long.bitCount(present(words[i]));
+      }
+    }
+    return count;
+  }
+
+  @Override
+  public void fill(int part, SparseWriter out) {
+    MemorySegment cells = cellsOf(part);
+    long[] words = new long[Math.ceilDiv(rowBytes, Long.BYTES)];
+    int[] codes = new int[offsets.length];
+    for (long at = 0; at < cells.byteSize(); at += rowBytes) {
+      var _ = load(cells, at, rowBytes, words);
+      out.addRow(codes, 0, encode(words, codes));
+    }
+  }
+
+  /** Writes the global bins of a row's present cells, and returns their number. */
+  private int encode(long[] words, int[] codes) {
+    int perWord = Long.SIZE / bits;
+    int wordShift = Integer.numberOfTrailingZeros(perWord);
+    int cellMask = CodeBuffer.allOnes(bits);
+    int count = 0;
+    for (int first = 0; first < offsets.length; first += Long.SIZE) {
+      int cells = Math.min(Long.SIZE, offsets.length - first);
+      long found = 0;
+      for (int cell = 0; cell < cells; cell += perWord) {
+        found |= Long.compress(present(words[(first + cell) >> wordShift]), topBits) << cell;
+      }
+      for (found &= -1L >>> -cells; found != 0; found &= found - 1) {
+        int feature = first + Long.numberOfTrailingZeros(found);
+        codes[count++] =
+            offsets[feature]
+                + ((int) (words[feature >> wordShift] >>> (feature * bits)) & cellMask);
+      }
+    }
+    return count;
+  }
+
+  /** Returns the top bit of each cell that has a clear bit. */
+  private long present(long word) {
+    long clear = ~word;
+    return ((((clear & ~topBits) + ~topBits) | clear) & topBits) | alwaysPresent;
+  }
+
+  /** Copies bytes to the start of the words, fills the last one up as missing, and counts them. */
+  private static int load(MemorySegment cells, long at, int bytes, long[] words) {
+    int count = Math.ceilDiv(bytes, Long.BYTES);
+    words[count - 1] = -1;
+    MemorySegment.copy(cells, at, MemorySegment.ofArray(words), 0, bytes);
+    return count;
+  }
+
+  private MemorySegment cellsOf(int part) {
+    GHistIndexMatrix.Chunk chunk = index.chunkOf(firstRow(part));
+    return chunk
+        .bins()
+        .asSlice(
+            (firstRow(part) - chunk.firstRow()) * rowBytes,
+            (firstRow(part + 1) - firstRow(part)) * rowBytes);
+  }
+}
