@@ -8,6 +8,7 @@ import io.ghist.index.FeatureCuts;
 import io.ghist.index.HistogramCuts;
 import io.ghist.index.Layout;
 import io.ghist.support.ProgressListener;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -58,16 +59,19 @@ record Options(
 
   /** Returns what a reader needs to know, of these settings and of the cuts if there are any. */
   ReadOptions forReading(@Nullable HistogramCuts saved) {
-    Set<String> texts = new HashSet<>(categorical);
+    Map<String, List<String>> categories = new HashMap<>();
     if (saved != null) {
       saved.features().stream()
           .filter(FeatureCuts::isCategorical)
-          .forEach(feature -> texts.add(feature.name()));
+          .forEach(feature -> categories.put(feature.name(), feature.categories()));
     }
+    Set<String> texts = new HashSet<>(categorical);
+    texts.addAll(categories.keySet());
     String missingText = (saved != null ? saved.blanks() : blanks()).text();
     return new ReadOptions(
         Set.copyOf(ignored),
         texts,
+        categories,
         missingText == null ? Set.of() : Set.of(missingText),
         textSettings,
         threads,

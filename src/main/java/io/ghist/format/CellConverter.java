@@ -57,7 +57,7 @@ final class CellConverter {
     if (column.plan().mode() != ColumnPlan.Mode.INFER
         || column.hasText()
         || !convertValues(block, column)) {
-      int textRow = column.text().add(block, column.plan(), spelling, kinds);
+      int textRow = column.text().add(block, column.plan(), kinds);
       column.pieces().add(new Piece(column, block.slot(), Form.TEXT, Unit.NONE, null, textRow));
     }
   }

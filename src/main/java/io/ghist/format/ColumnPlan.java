@@ -6,9 +6,11 @@ import java.util.List;
  * How to read one column of a text table.
  *
  * @param column its position in the file
+ * @param spelling what means missing if it is read as text
  * @param orders the orders that its dates may have
  */
-record ColumnPlan(int column, String name, Mode mode, List<TimeText.Order> orders) {
+record ColumnPlan(
+    int column, String name, Mode mode, Spelling spelling, List<TimeText.Order> orders) {
   enum Mode {
     /** The cells decide. */
     INFER,
@@ -19,10 +21,10 @@ record ColumnPlan(int column, String name, Mode mode, List<TimeText.Order> order
   }
 
   ColumnPlan mixed() {
-    return new ColumnPlan(column, name, Mode.MIXED, orders);
+    return new ColumnPlan(column, name, Mode.MIXED, spelling, orders);
   }
 
   ColumnPlan with(TimeText.Order order) {
-    return new ColumnPlan(column, name, mode, List.of(order));
+    return new ColumnPlan(column, name, mode, spelling, List.of(order));
   }
 }

@@ -2,6 +2,7 @@ package io.ghist.format;
 
 import io.ghist.support.Internal;
 import io.ghist.support.Job;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -11,6 +12,7 @@ import java.util.function.Consumer;
  *
  * @param ignored columns that need not be read
  * @param categorical columns that are categories even if they look like numbers or dates
+ * @param categories those of saved cuts, by column; they stay categories even if spelled like NA
  * @param missing further texts that mean missing in a text file, as they are written there
  * @param settings what settles an ambiguous text file, by the name of the command's option
  * @param warnings hears of what was read in a way that the user might not expect
@@ -19,6 +21,7 @@ import java.util.function.Consumer;
 public record ReadOptions(
     Set<String> ignored,
     Set<String> categorical,
+    Map<String, List<String>> categories,
     Set<String> missing,
     Map<String, String> settings,
     int threads,
@@ -27,6 +30,6 @@ public record ReadOptions(
   public static ReadOptions defaults() {
     Job job = Job.quiet();
     return new ReadOptions(
-        Set.of(), Set.of(), Set.of(), Map.of(), job.threads(), job.listener()::warning);
+        Set.of(), Set.of(), Map.of(), Set.of(), Map.of(), job.threads(), job.listener()::warning);
   }
 }

@@ -15,6 +15,8 @@ final class Spelling {
           "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NAN", "null", "NULL", "Null", "?",
           "\\N");
 
+  private final List<String> usualMissing;
+  private final ReadOptions options;
   private final byte[][] missing;
 
   /** By first byte, a bit for each length of a missing text, so that few cells are compared. */
@@ -24,6 +26,8 @@ final class Spelling {
   private final TimeText.@Nullable Order order;
 
   Spelling(List<String> usualMissing, ReadOptions options) {
+    this.usualMissing = usualMissing;
+    this.options = options;
     List<String> texts = new ArrayList<>(usualMissing);
     texts.addAll(options.missing());
     missing = new byte[texts.size()][];
@@ -36,6 +40,15 @@ final class Spelling {
     decimal = TextSetting.DECIMAL.in(options);
     String named = TextSetting.DATE_ORDER.in(options);
     order = named == null ? null : TimeText.Order.valueOf(named.toUpperCase(Locale.ROOT));
+  }
+
+  /** Returns the spelling of one column, where a category of the saved cuts is not missing. */
+  Spelling in(String column) {
+    List<String> categories = options.categories().get(column);
+    return categories == null
+        ? this
+        : new Spelling(
+            usualMissing.stream().filter(text -> !categories.contains(text)).toList(), options);
   }
 
   boolean isMissing(byte[] text, int from, int to) {

@@ -16,14 +16,14 @@ final class TextCells {
   private int last = TextPart.NULL;
 
   /** Adds a block, and returns its first row in the part: a multiple of 8, for slicing a bitmap. */
-  int add(CsvBlock block, ColumnPlan plan, Spelling spelling, CellKinds kinds) {
+  int add(CsvBlock block, ColumnPlan plan, CellKinds kinds) {
     for (; rows % Byte.SIZE != 0; rows++) {
       part.add(last);
     }
     int start = rows;
     int count = block.rows().rows();
     for (int row = 0; row < count; row++) {
-      addCell(block, row, plan.column(), spelling, kinds);
+      addCell(block, row, plan.column(), plan.spelling(), kinds);
     }
     rows = Math.addExact(rows, count);
     return start;

@@ -54,7 +54,7 @@ final class TextColumns {
       String name = names.get(i);
       if (!options.ignored().contains(name)) {
         ColumnPlan.Mode mode = texts.contains(name) ? ColumnPlan.Mode.TEXT : ColumnPlan.Mode.INFER;
-        plans.add(new ColumnPlan(i, name, mode, spelling.orders()));
+        plans.add(new ColumnPlan(i, name, mode, spelling.in(name), spelling.orders()));
       }
     }
     firstPass = pass(plans);

@@ -152,7 +152,7 @@ final class ArrowSamples implements AutoCloseable {
   }
 
   static ReadOptions ignoring(String... names) {
-    return new ReadOptions(Set.of(names), Set.of(), Set.of(), Map.of(), 2, _ -> {});
+    return new ReadOptions(Set.of(names), Set.of(), Map.of(), Set.of(), Map.of(), 2, _ -> {});
   }
 
   /** Closes a table and returns its columns, as in "x: 1, -, 3; y is Struct". */

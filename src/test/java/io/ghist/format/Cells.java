@@ -31,7 +31,8 @@ record Cells(long rows, int features, List<Entry> entries, Map<String, List<Numb
   static Cells read(Path... files) {
     try (OpenTable open =
         TableFiles.open(
-            List.of(files), new ReadOptions(Set.of(), Set.of(), Set.of(), Map.of(), 3, _ -> {}))) {
+            List.of(files),
+            new ReadOptions(Set.of(), Set.of(), Map.of(), Set.of(), Map.of(), 3, _ -> {}))) {
       return of(open.table());
     }
   }

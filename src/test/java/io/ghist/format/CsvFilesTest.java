@@ -4,12 +4,18 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.ghist.GHist;
+import io.ghist.data.Categories;
+import io.ghist.data.Column;
+import io.ghist.data.HostColumn;
 import io.ghist.data.Table;
+import io.ghist.index.HistogramCuts;
 import io.ghist.support.GHistException;
 import io.ghist.testing.SharedData;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -229,6 +235,18 @@ class CsvFilesTest {
   }
 
   @Test
+  void aCategoryOfSavedCutsIsNotMissingInItsColumn() throws IOException {
+    GHist ghist = GHist.builder().build();
+    HistogramCuts cuts = ghist.cuts(Table.of(texts("a", "NA", "?"), texts("b", "x", "N/A")));
+    Path file = Files.writeString(folder.resolve("a"), "a,b\nNA,NA\n?,N/A\nN/A,x\n,x\n");
+    try (OpenTable open = ghist.open(List.of(file), cuts)) {
+      assertThat(open.table().columns())
+          .map(column -> ParquetFilesTest.texts((HostColumn) column).toString())
+          .containsExactly("[NA, ?, null, null]", "[null, N/A, x, x]");
+    }
+  }
+
+  @Test
   void anotherEncodingIsNamed() throws IOException {
     Path file = Files.writeString(folder.resolve("a"), "a,b\n1,K\u00f6ln\n", ISO_8859_1);
     assertThat(Texts.read(null, file).problems()).singleElement().asString().contains("not UTF-8");
@@ -273,6 +291,10 @@ class CsvFilesTest {
           .filteredOn("text"::equals)
           .hasSize(texts);
     }
+  }
+
+  private static Column texts(String name, String first, String second) {
+    return Column.of(name, new int[] {0, 1}).meaning(new Categories(List.of(first, second), false));
   }
 
   private Texts column(String cells, String options) throws IOException {

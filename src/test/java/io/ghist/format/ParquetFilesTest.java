@@ -277,7 +277,8 @@ class ParquetFilesTest {
   static Table read(Set<String> ignored, List<Path> paths) {
     Arena arena = Arena.ofAuto();
     List<InputFile> files = paths.stream().map(path -> InputFile.open(path, arena)).toList();
-    ReadOptions options = new ReadOptions(ignored, Set.of(), Set.of(), Map.of(), 2, WARNINGS::add);
+    ReadOptions options =
+        new ReadOptions(ignored, Set.of(), Map.of(), Set.of(), Map.of(), 2, WARNINGS::add);
     return ParquetFiles.read(files, paths.getFirst().toString(), arena, options, Job.quiet());
   }
 

@@ -28,6 +28,7 @@ record Texts(
         new ReadOptions(
             take(settings, "ignore"),
             take(settings, "categorical"),
+            Map.of(),
             take(settings, "missing"),
             settings,
             3,
