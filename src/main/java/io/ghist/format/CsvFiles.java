@@ -12,8 +12,8 @@ import java.util.function.Consumer;
 
 /** Reads CSV and TSV files as one table. */
 final class CsvFiles {
-  /** What pandas calls a first column without a name, and saves if the frame is saved again. */
-  private static final String ROW_NAMES = "Unnamed: 0";
+  /** What pandas calls a column without a name, before its position. */
+  private static final String UNNAMED = "Unnamed: ";
 
   private static final Set<String> TOTALS = Set.of("total", "totals", "grand total", "sum");
 
@@ -38,16 +38,24 @@ final class CsvFiles {
       width--;
     }
     int rowNames = 0;
-    while (rowNames < width - 1 && isRowNames(names.get(rowNames))) {
+    while (rowNames < width - 1 && isRowNames(names.get(rowNames), rowNames)) {
       rowNames++;
     }
     Table.Marks marks = new Table.Marks(null, null, List.copyOf(names.subList(0, rowNames)));
     return columns.table(width, marks, verdict -> verdict, options.warnings());
   }
 
-  /** Each time that pandas loads and saves a frame, it puts one more such column in front. */
-  private static boolean isRowNames(String name) {
-    return name.equals(ROW_NAMES) || name.startsWith(ROW_NAMES + ".");
+  /**
+   * An index has a column per level. Each time that pandas loads and saves a frame, it puts one
+   * more in front, which moves the others to the right of the position in their names.
+   */
+  private static boolean isRowNames(String name, int position) {
+    for (int level = 0; level <= position; level++) {
+      if (name.equals(UNNAMED + level) || name.startsWith(UNNAMED + level + ".")) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Names a column without a name by its position, and a repeated one as pandas does. */
@@ -55,12 +63,11 @@ final class CsvFiles {
     Set<String> written = new HashSet<>(layout.names());
     Set<String> taken = new HashSet<>();
     List<String> names = new ArrayList<>();
+    boolean leading = layout.header();
     for (String own : layout.names()) {
+      leading &= own.isEmpty();
       int position = names.size();
-      String wanted =
-          !own.isEmpty()
-              ? own
-              : layout.header() && position == 0 ? ROW_NAMES : Integer.toString(position);
+      String wanted = own.isEmpty() ? (leading ? UNNAMED : "") + position : own;
       String name = wanted;
       for (int i = 1; (!name.equals(own) && written.contains(name)) || !taken.add(name); i++) {
         name = wanted + "." + i;

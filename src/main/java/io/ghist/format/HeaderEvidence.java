@@ -88,7 +88,10 @@ final class HeaderEvidence {
   }
 
   private boolean isNumbering() {
-    int first = row.cell(0).isEmpty() ? 1 : 0;
+    int first = 0;
+    while (first < row.size() && row.cell(first).isEmpty()) {
+      first++;
+    }
     for (int column = first; column < row.size(); column++) {
       if (!row.cell(column).equals(Integer.toString(column - first))) {
         return false;

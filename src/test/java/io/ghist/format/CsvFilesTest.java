@@ -185,6 +185,14 @@ class CsvFilesTest {
     assertThat(table.columns()).contains("a int64: 5 6");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {",,a", ",,0", "Unnamed: 0,Unnamed: 1,a"})
+  void eachLevelOfAMultiIndexIsRowNames(String header) throws IOException {
+    Texts table = read(header + "~x,1,5~x,2,6~y,1,7", null);
+    assertThat(table.rowNames()).containsExactly("Unnamed: 0", "Unnamed: 1");
+    assertThat(table.columns().getLast()).endsWith(" int64: 5 6 7");
+  }
+
   @Test
   void aFrameThatWasSavedTwiceHasTwoColumnsOfRowNames() throws IOException {
     assertThat(read(",Unnamed: 0,a~0,0,5~1,1,6", null).rowNames())
