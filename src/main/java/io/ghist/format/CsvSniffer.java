@@ -18,6 +18,8 @@ final class CsvSniffer {
   private final CellKinds kinds;
   private final boolean skipGiven;
   private final char delimiter;
+  private final boolean delimiterGuessed;
+  private final TextSample sample;
   private final List<Row> rows;
   private long skipped;
 
@@ -35,8 +37,9 @@ final class CsvSniffer {
     skipGiven = skip != null;
     String announced = announcedDelimiter(file.head());
     skipped = Math.max(skip == null ? 0 : Long.parseLong(skip), announced == null ? 0 : 1);
-    TextSample sample = new TextSample(file, skipped, arena);
+    sample = new TextSample(file, skipped, arena);
     String given = TextSetting.DELIMITER.in(options);
+    delimiterGuessed = given == null && announced == null;
     if (given != null) {
       delimiter = TextSetting.delimiter(given);
     } else if (announced != null) {
@@ -51,7 +54,10 @@ final class CsvSniffer {
   }
 
   static CsvLayout first(InputFile file, ReadOptions options, Spelling spelling, Arena arena) {
-    return new CsvSniffer(file, null, options, spelling, arena).layout();
+    CsvSniffer sniffer = new CsvSniffer(file, null, options, spelling, arena);
+    CsvLayout layout = sniffer.layout();
+    sniffer.warnOfDecimalCommas(layout);
+    return layout;
   }
 
   /** Finds the layout of a further part, which has the names of the first one or none. */
@@ -69,6 +75,24 @@ final class CsvSniffer {
             && Tokens.isLineEnd((byte) head.charAt(at + from + 1))
             && TextSetting.canDelimit(head.substring(at, at + 1));
     return found ? head.substring(at, at + 1) : null;
+  }
+
+  /** Nothing in the lines 1,5 and 2,25 tells two columns of integers from one of fractions. */
+  private void warnOfDecimalCommas(CsvLayout layout) {
+    if (!delimiterGuessed || layout.header() || layout.names().size() != 2) {
+      return;
+    }
+    List<Row> lines =
+        sample.rows(TextSetting.NO_DELIMITER).stream()
+            .filter(line -> line.line() >= layout.linesAbove())
+            .toList();
+    if (!lines.isEmpty() && lines.stream().allMatch(line -> line.cell(0).matches("-?\\d+,\\d+"))) {
+      warn(
+          lines.getFirst(),
+          show(lines.getFirst())
+              + " is taken for two columns; give --delimiter none --decimal comma if each line is"
+              + " one number, or --delimiter comma to confirm two");
+    }
   }
 
   private CsvLayout layoutLike(CsvLayout first) {

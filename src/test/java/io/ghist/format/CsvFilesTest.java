@@ -160,7 +160,12 @@ class CsvFilesTest {
           0,1~0.5,1.5         |                | 0 float64: 0.0 0.5 / 1 float64: 1.0 1.5 | --header yes
           land,2020~a,0.5     |                | 0 text: land a / 1 float64: 2020.0 0.5 | --header yes
           T~a,b~1,2           |                | a int64: 1 / b int64: 2        | --skip 1
-          T~1,2               | skip=1         | 0 int64: 1 / 1 int64: 2        |
+          T~1;2               | skip=1         | 0 int64: 1 / 1 int64: 2        |
+          1,5~-2,25           |                | 0 int64: 1 -2 / 1 int64: 5 25  | none --decimal comma
+          1,5~-2,25           | delimiter=none decimal=comma | 0 float64: 1.5 -2.25 |
+          1,5~2,25            | delimiter=comma | 0 int64: 1 2 / 1 int64: 5 25  |
+          1,5~2,-3            |                | 0 int64: 1 2 / 1 int64: 5 -3   |
+          1, 5~2, 3           |                | 0 int64: 1 2 / 1 int64: 5 3    |
           1,2~3,4             | header=yes     | 1 int64: 3 / 2 int64: 4        |
           p~1,5               | delimiter=none | p float64: 1.5                 |
           a:b~1:2             | delimiter=:    | a int64: 1 / b int64: 2        |
