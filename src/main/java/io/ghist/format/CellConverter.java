@@ -43,7 +43,8 @@ final class CellConverter {
   private int orderedRow;
   private int[] nanos = {};
   private long step;
-  private int timesOfDay;
+  private Unit.Kind timeKind = Unit.Kind.NUMBER;
+  private boolean mixedTimes;
 
   CellConverter(Spelling spelling) {
     this.spelling = spelling;
@@ -255,11 +256,12 @@ final class CellConverter {
         continue;
       }
       step = Unit.DATE.nanoseconds();
-      timesOfDay = 0;
+      timeKind = Unit.Kind.NUMBER;
+      mixedTimes = false;
       if (!readAll((row, from, to) -> readTime(row, from, to, order))) {
         column.refuted().add(order);
       } else if (!stored) {
-        if ((timesOfDay != 0 && timesOfDay != rows - missingCount) || !scaleTimes()) {
+        if (mixedTimes || !scaleTimes()) {
           return false;
         }
         note(
@@ -267,8 +269,7 @@ final class CellConverter {
             order == TimeText.Order.MDY ? Clue.MONTH_FIRST : Clue.DAY_FIRST,
             block,
             orderedRow);
-        Unit unit = Unit.of(timesOfDay > 0 ? Unit.Kind.TIME : Unit.Kind.INSTANT, step);
-        stored = store(block, column, Form.UNIT, unit);
+        stored = store(block, column, Form.UNIT, Unit.of(timeKind, step));
         if (orderedRow < 0) {
           break;
         }
@@ -284,7 +285,8 @@ final class CellConverter {
     values[row] = times.seconds();
     nanos[row] = times.nanos();
     step = Math.min(step, times.step());
-    timesOfDay += times.kind() == Unit.Kind.TIME ? 1 : 0;
+    mixedTimes |= timeKind != times.kind() && timeKind != Unit.Kind.NUMBER;
+    timeKind = times.kind();
     orderedRow = orderedRow < 0 && times.dependsOnOrder() ? row : orderedRow;
     return true;
   }

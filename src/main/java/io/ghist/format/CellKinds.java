@@ -2,7 +2,6 @@ package io.ghist.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.ghist.data.Unit;
 import java.util.regex.Pattern;
 
 /** Tells what a single cell looks like, on one thread. */
@@ -17,6 +16,7 @@ final class CellKinds {
     BOOLEAN,
     DATE,
     TIME,
+    DURATION,
     WORD;
 
     /** Returns the kind that stands for all that would share a column with this one. */
@@ -60,7 +60,11 @@ final class CellKinds {
     }
     for (TimeText.Order order : spelling.orders()) {
       if (times.read(text, from, to, order)) {
-        return times.kind() == Unit.Kind.TIME ? Kind.TIME : Kind.DATE;
+        return switch (times.kind()) {
+          case TIME -> Kind.TIME;
+          case DURATION -> Kind.DURATION;
+          default -> Kind.DATE;
+        };
       }
     }
     if (letter && !Character.isDigit(text[to - 1])) {

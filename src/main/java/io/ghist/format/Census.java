@@ -18,7 +18,8 @@ final class Census {
   /** With so many values per other cell, the other cells are taken for mistakes. */
   private static final int VAST_MAJORITY = 9;
 
-  private static final List<Kind> ORDERED = List.of(Kind.NUMBER, Kind.DATE, Kind.TIME);
+  private static final List<Kind> ORDERED =
+      List.of(Kind.NUMBER, Kind.DATE, Kind.TIME, Kind.DURATION);
 
   private final Map<Kind, Tally> tallies = new EnumMap<>(Kind.class);
 

@@ -18,7 +18,7 @@ final class ColumnPieces {
     /** Integers of which none is negative and some are beyond int64. */
     UNSIGNED,
     FLOAT,
-    /** Booleans, dates, timestamps or times. */
+    /** Booleans, dates, timestamps, times or durations. */
     UNIT,
     TEXT
   }

@@ -8,7 +8,7 @@ import java.time.Month;
 import java.time.Year;
 import java.util.Locale;
 
-/** Reads dates, timestamps and times of day from bytes, on one thread. */
+/** Reads dates, timestamps, times of day and durations from bytes, on one thread. */
 final class TimeText {
   /** How to read a date of three numbers that does not start with a year of four digits. */
   enum Order {
@@ -23,6 +23,11 @@ final class TimeText {
 
   /** As in POSIX, a year of two digits is one of 1969 to 2068. */
   private static final int PIVOT = 69;
+
+  /** Outside these years, 4711-01 is likelier a code than a month. */
+  private static final int FIRST_YEAR_OF_MONTHS = 1700;
+
+  private static final int LAST_YEAR_OF_MONTHS = 2199;
 
   private static final Month[] MONTHS = Month.values();
 
@@ -42,7 +47,7 @@ final class TimeText {
     this.dotsFollowOrder = dotsFollowOrder;
   }
 
-  /** Returns whether the bytes are a date, a timestamp or a time, and keeps its parts if so. */
+  /** Returns whether the bytes are a date, timestamp, time or duration, and keeps its parts. */
   boolean read(byte[] bytes, int from, int to, Order order) {
     text = bytes;
     at = from;
@@ -51,7 +56,12 @@ final class TimeText {
     nanos = 0;
     step = Unit.DATE.nanoseconds();
     dependsOnOrder = false;
-    number();
+    boolean negative = take('-');
+    int days = number();
+    if (days >= 0 && take(' ') && take('d') && take('a') && take('y')) {
+      return readDuration(days, negative);
+    }
+    at = from + length;
     kind = peek() == ':' ? Unit.Kind.TIME : Unit.Kind.INSTANT;
     at = from;
     if (kind == Unit.Kind.TIME) {
@@ -71,7 +81,7 @@ final class TimeText {
     return kind;
   }
 
-  /** Returns the whole seconds since 1970 in UTC, or since midnight. */
+  /** Returns the whole seconds since 1970 in UTC, since midnight, or of a duration. */
   long seconds() {
     return seconds;
   }
@@ -88,6 +98,15 @@ final class TimeText {
   /** Returns whether day and month differ and were told apart by the order alone. */
   boolean dependsOnOrder() {
     return dependsOnOrder;
+  }
+
+  /** In the -1 days +23:00:00 of pandas, the minus belongs to the days alone. */
+  private boolean readDuration(long days, boolean negative) {
+    kind = Unit.Kind.DURATION;
+    seconds = (negative ? -days : days) * DAY_SECONDS;
+    step = SECOND;
+    take('s');
+    return at == end || (take(' ') && (take('+') || !negative) && readTime() && at == end);
   }
 
   private boolean readDate(Order order) {
@@ -107,6 +126,11 @@ final class TimeText {
     int secondLength = length;
     boolean named = second < 0;
     second = named ? monthName() : second;
+    if (at == end && separator == '-' && firstLength == 4 && secondLength == 2) {
+      return first >= FIRST_YEAR_OF_MONTHS
+          && first <= LAST_YEAR_OF_MONTHS
+          && setDate(first, second, 1);
+    }
     if (!take(separator) || (separator == ' ' && !named)) {
       return false;
     }

@@ -73,6 +73,11 @@ class CsvFilesTest {
           2024-01-02~2024-01-02T03:04+01:00 |   | timestamp[s]: 2024-01-02T00:00 2024-01-02T02:04
           1969-12-31 23:59:59.5Z         |                | timestamp[ms]: 1969-12-31T23:59:59.500
           12:30 AM~1:02:03.000004 pm     |                | time[us]: 00:30 13:02:03.000004
+          2024-01~2023-12                |                | date: 2024-01-01 2023-12-01
+          4711-01~4711-02                |                | text: 4711-01 4711-02
+          0 days 01:02:03.5~-1 days +23:00:00 |           | duration[ms]: PT1H2M3.5S PT-1H
+          -1 days +23:59:59.999999999    |                | duration[ns]: PT-0.000000001S
+          2 days~NA~-1 days              |                | duration[s]: PT48H null PT-24H
           1,5~1,234                      |                | float64: 1.5 1.234
           1.234,5~1 000                  | decimal=comma  | float64: 1234.5 1000.0
           1,234~-12,34,567               | decimal=point  | int64: 1234 -1234567
@@ -94,6 +99,7 @@ class CsvFilesTest {
           """
           1~2~oops~4                  | 4 | oops                 | --missing oops
           2024-01-02~2024-02-30       | 3 | 2024-02-30           | among dates
+          1 days~2 days~soon          | 4 | soon                 | among durations
           9007199254740993~0.5        | 2 | 9007199254740993     | would round
           -1~18446744073709551615     | 3 | 18446744073709551615 | would round
           1~1e999                     | 3 | 1e999                | would round
@@ -207,7 +213,7 @@ class CsvFilesTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "9 days 01:00:00",
+        "9 days, 1:00:00",
         "100:00:00",
         "Jan-24",
         "March 2024",
