@@ -1,4 +1,4 @@
-"""Writes the Parquet files of this folder into the working directory."""
+"""Writes the files of this folder into the working directory."""
 
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
@@ -75,3 +75,9 @@ write("order-reversed", {"o": dictionary([1, 0], ["high", "low"], True)})
 write("order-lost", {"o": dictionary([1, 0], ["low", "high"], True)}, use_dictionary=False)
 pd.DataFrame({"x": [1, 2]}, index=pd.Index([7, 3], name="id")).to_parquet("pandas.parquet")
 write("null-list", {"v": pa.array([[1, 2], None, [3, 4]], pa.list_(pa.float32(), 2))})
+
+whole = pd.DataFrame({"x": [1, 2], "big": [1, 2**53 + 1]})
+gaps = pd.DataFrame({"x": [3, None], "big": [1, None]}, index=pd.Index([7, 3]))
+for name, frame in {"whole": whole, "gaps": gaps}.items():
+    frame.to_parquet(f"part-{name}.parquet")
+    frame.to_feather(f"part-{name}.feather")

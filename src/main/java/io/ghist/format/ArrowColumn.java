@@ -71,11 +71,16 @@ final class ArrowColumn {
         && (ignored
             || isNull()
             || other.isNull()
-            || kind.description().equals(other.kind.description()));
+            || IntegerParts.join(kind.description(), other.kind.description()));
+  }
+
+  /** Returns whether the column takes the type of another file's that follows it. */
+  boolean yieldsTo(ArrowColumn other) {
+    return isNull() || IntegerParts.widens(kind.description(), other.kind.description());
   }
 
   void addAll(ArrowColumn other) {
-    kind = isNull() ? other.kind : kind;
+    kind = yieldsTo(other) ? other.kind : kind;
     other.parts.forEach(part -> add(part.origin, part.array));
   }
 
@@ -103,7 +108,7 @@ final class ArrowColumn {
     problem = reason;
   }
 
-  boolean isNull() {
+  private boolean isNull() {
     return kind.decoded() instanceof ArrowKind.Nulls;
   }
 
@@ -124,6 +129,17 @@ final class ArrowColumn {
 
   private void numbers(ArrowNumbers numbers) {
     List<List<HostColumn.Chunk>> batches = each(numbers.job(), array -> numbers.read(array, kind));
+    try {
+      for (int i = 0; i < parts.size(); i++) {
+        if (IntegerParts.widens(parts.get(i).array.kind().description(), kind.description())) {
+          HostColumn.Chunk integers = batches.get(i).getFirst();
+          batches.set(i, List.of(IntegerParts.asFloats(name, integers, numbers.memory())));
+        }
+      }
+    } catch (GHistException e) {
+      problem = e.getMessage();
+      return;
+    }
     if (kind.decoded() instanceof ArrowKind.Lists lists) {
       for (int at = 0; at < lists.size(); at++) {
         dense.add(column(name + "[" + at + "]", batches, at));

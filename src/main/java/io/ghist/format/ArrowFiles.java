@@ -20,6 +20,7 @@ final class ArrowFiles {
       job.checkInterrupt();
       parts.add(read(file, arena, options));
     }
+    TableAssembler.leaveOutUnevenRowNames(parts);
     TableAssembler table = parts.getFirst();
     // The file that gave each column its type, which one of the null type does not.
     Path[] typedBy = new Path[table.columns().size() + 1];
@@ -33,7 +34,7 @@ final class ArrowFiles {
           throw TableAssembler.mismatch(
               files.get(p).path(), describe(found, i), first, describe(expected, i));
         }
-        if (expected.get(i).isNull()) {
+        if (expected.get(i).yieldsTo(found.get(i))) {
           typedBy[i] = files.get(p).path();
         }
       }

@@ -4,6 +4,7 @@ import io.ghist.data.ColumnType;
 import io.ghist.data.HostColumn;
 import io.ghist.data.HostColumn.Chunk;
 import io.ghist.data.Unit;
+import io.ghist.support.GHistException;
 import io.ghist.support.Job;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -47,7 +48,7 @@ final class ParquetColumn {
           List<Chunk> chunks =
               map(
                   ParquetField.Numbers.class,
-                  (group, own) -> rows(group, own.values(), unit).slots(),
+                  (group, own) -> as(type, own.values(), rows(group, own.values(), unit).slots()),
                   rows -> nulls(rows, type));
           return new HostColumn(name, type, chunks).meaning(unit);
         });
@@ -167,6 +168,16 @@ final class ParquetColumn {
       }
     }
     return IntStream.range(0, width).mapToObj(at -> chunk(rows, columns[at], nulls[at])).toList();
+  }
+
+  private Chunk as(ColumnType type, ParquetNumbers stored, Chunk chunk) {
+    try {
+      return IntegerParts.widens(stored.toString(), type.toString())
+          ? IntegerParts.asFloats(name, chunk, memory)
+          : chunk;
+    } catch (GHistException e) {
+      throw new ParquetMisfit(e);
+    }
   }
 
   private ParquetRows rows(ParquetPart.Group group, ParquetNumbers numbers, Unit unit) {

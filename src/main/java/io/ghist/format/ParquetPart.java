@@ -27,7 +27,7 @@ final class ParquetPart {
   private final HardwoodContextImpl codecs;
   private final FileSchema schema;
   private final FileMetaData footer;
-  private final List<ParquetField> fields;
+  private List<ParquetField> fields;
 
   /** Reads the footer. */
   ParquetPart(Path path, MemorySegment bytes, HardwoodContextImpl codecs, Job job) {
@@ -65,6 +65,16 @@ final class ParquetPart {
 
   List<ParquetField> fields() {
     return fields;
+  }
+
+  List<UnevenRowNames.Heading> headings() {
+    return fields.stream()
+        .map(field -> new UnevenRowNames.Heading(field.name(), field.shape().type()))
+        .toList();
+  }
+
+  void leaveOut(List<String> names) {
+    fields = fields.stream().filter(field -> !names.contains(field.name())).toList();
   }
 
   /** Returns the columns that hold the row index of a pandas frame. */

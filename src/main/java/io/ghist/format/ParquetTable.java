@@ -52,6 +52,10 @@ final class ParquetTable {
   }
 
   private Table table() {
+    List<String> rowNames = rowNames();
+    List<String> uneven =
+        UnevenRowNames.among(rowNames, parts.stream().map(ParquetPart::headings).toList());
+    parts.forEach(part -> part.leaveOut(uneven));
     parts.forEach(this::checkSameColumns);
     Result[] results = new Result[parts.getFirst().fields().size()];
     job.forEach(results.length, position -> results[position] = decode(position));
@@ -62,7 +66,8 @@ final class ParquetTable {
       all.unreadable.addAll(result.unreadable);
       result.warnings.forEach(options.warnings());
     }
-    Table.Marks marks = new Table.Marks(null, null, rowNames());
+    UnevenRowNames.setAside(uneven, source).forEach(all.unreadable::add);
+    Table.Marks marks = new Table.Marks(null, null, rowNames);
     return new Table(source, all.columns, all.unreadable, all.sparse, marks);
   }
 
@@ -70,13 +75,15 @@ final class ParquetTable {
   private List<String> rowNames() {
     Set<String> marked = new HashSet<>();
     parts.forEach(part -> marked.addAll(part.rowNames()));
-    return parts.getFirst().fields().stream()
+    return parts.stream()
+        .flatMap(part -> part.fields().stream())
         .map(ParquetField::name)
         .filter(marked::contains)
+        .distinct()
         .toList();
   }
 
-  /** Returns the part that decides a column's type: the first in which it is not the null type. */
+  /** Returns the part that the others must join: the first without the null type there. */
   private ParquetPart model(int position) {
     return parts.stream()
         .filter(part -> !isNull(part, position))
@@ -103,7 +110,7 @@ final class ParquetTable {
     return field.name().equals(expected.name())
         && (options.ignored().contains(field.name())
             || isNull(part, position)
-            || field.shape().type().equals(expected.shape().type()));
+            || IntegerParts.join(field.shape().type(), expected.shape().type()));
   }
 
   private static boolean isNull(ParquetPart part, int position) {
@@ -119,8 +126,18 @@ final class ParquetTable {
     return field.shape().type() + " column '" + field.name() + "'";
   }
 
+  /** Returns the field whose type the column gets. */
+  private ParquetField widest(int position) {
+    ParquetField model = model(position).fields().get(position);
+    return parts.stream()
+        .map(part -> part.fields().get(position))
+        .filter(field -> IntegerParts.widens(model.shape().type(), field.shape().type()))
+        .findFirst()
+        .orElse(model);
+  }
+
   private Result decode(int position) {
-    ParquetField field = model(position).fields().get(position);
+    ParquetField field = widest(position);
     String name = field.name();
     String type = field.shape().type();
     String title = "column '" + name + "' of " + source;

@@ -20,6 +20,7 @@ import org.apache.arrow.flatbuf.Schema;
 final class TableAssembler {
   private final List<ArrowColumn> columns = new ArrayList<>();
   private final Set<String> rowNames = new LinkedHashSet<>();
+  private List<String> uneven = List.of();
 
   TableAssembler(Schema schema, ReadOptions options) {
     for (int i = 0; i < schema.fieldsLength(); i++) {
@@ -39,6 +40,23 @@ final class TableAssembler {
     return new GHistException(
         "%s has %s where %s has %s; the parts of a table need the same columns"
             .formatted(part, found, first, expected));
+  }
+
+  static void leaveOutUnevenRowNames(List<TableAssembler> parts) {
+    List<String> marked =
+        parts.stream().flatMap(part -> part.rowNames.stream()).distinct().toList();
+    List<String> uneven =
+        UnevenRowNames.among(marked, parts.stream().map(TableAssembler::headings).toList());
+    for (TableAssembler part : parts) {
+      part.uneven = uneven;
+      part.columns.removeIf(column -> uneven.contains(column.name()));
+    }
+  }
+
+  private List<UnevenRowNames.Heading> headings() {
+    return columns.stream()
+        .map(column -> new UnevenRowNames.Heading(column.name(), column.kind().description()))
+        .toList();
   }
 
   List<ArrowColumn> columns() {
@@ -78,6 +96,8 @@ final class TableAssembler {
         index.add(column.name());
       }
     }
+    index.addAll(uneven);
+    UnevenRowNames.setAside(uneven, source).forEach(unreadable::add);
     return new Table(source, dense, unreadable, sparse, new Table.Marks(null, null, index));
   }
 }

@@ -174,8 +174,8 @@ class ParquetFilesTest {
 
   @Test
   void filesNeedTheSameColumns() {
-    assertThatThrownBy(() -> read("snappy", "pandas"))
-        .hasMessageContainingAll("pandas.parquet has int64 column 'x'", "float64 column 'x'");
+    assertThatThrownBy(() -> read("snappy", "twice"))
+        .hasMessageContainingAll("twice.parquet has int64 column 'x'", "text column 's'");
   }
 
   @Test
