@@ -4,12 +4,18 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.ghist.GHist;
+import io.ghist.data.Categories;
+import io.ghist.data.Column;
+import io.ghist.data.HostColumn;
 import io.ghist.data.Table;
+import io.ghist.index.HistogramCuts;
 import io.ghist.support.GHistException;
 import io.ghist.testing.SharedData;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -67,6 +73,11 @@ class CsvFilesTest {
           2024-01-02~2024-01-02T03:04+01:00 |   | timestamp[s]: 2024-01-02T00:00 2024-01-02T02:04
           1969-12-31 23:59:59.5Z         |                | timestamp[ms]: 1969-12-31T23:59:59.500
           12:30 AM~1:02:03.000004 pm     |                | time[us]: 00:30 13:02:03.000004
+          2024-01~2023-12                |                | date: 2024-01-01 2023-12-01
+          4711-01~4711-02                |                | text: 4711-01 4711-02
+          0 days 01:02:03.5~-1 days +23:00:00 |           | duration[ms]: PT1H2M3.5S PT-1H
+          -1 days +23:59:59.999999999    |                | duration[ns]: PT-0.000000001S
+          2 days~NA~-1 days              |                | duration[s]: PT48H null PT-24H
           1,5~1,234                      |                | float64: 1.5 1.234
           1.234,5~1 000                  | decimal=comma  | float64: 1234.5 1000.0
           1,234~-12,34,567               | decimal=point  | int64: 1234 -1234567
@@ -88,6 +99,7 @@ class CsvFilesTest {
           """
           1~2~oops~4                  | 4 | oops                 | --missing oops
           2024-01-02~2024-02-30       | 3 | 2024-02-30           | among dates
+          1 days~2 days~soon          | 4 | soon                 | among durations
           9007199254740993~0.5        | 2 | 9007199254740993     | would round
           -1~18446744073709551615     | 3 | 18446744073709551615 | would round
           1~1e999                     | 3 | 1e999                | would round
@@ -154,7 +166,12 @@ class CsvFilesTest {
           0,1~0.5,1.5         |                | 0 float64: 0.0 0.5 / 1 float64: 1.0 1.5 | --header yes
           land,2020~a,0.5     |                | 0 text: land a / 1 float64: 2020.0 0.5 | --header yes
           T~a,b~1,2           |                | a int64: 1 / b int64: 2        | --skip 1
-          T~1,2               | skip=1         | 0 int64: 1 / 1 int64: 2        |
+          T~1;2               | skip=1         | 0 int64: 1 / 1 int64: 2        |
+          1,5~-2,25           |                | 0 int64: 1 -2 / 1 int64: 5 25  | none --decimal comma
+          1,5~-2,25           | delimiter=none decimal=comma | 0 float64: 1.5 -2.25 |
+          1,5~2,25            | delimiter=comma | 0 int64: 1 2 / 1 int64: 5 25  |
+          1,5~2,-3            |                | 0 int64: 1 2 / 1 int64: 5 -3   |
+          1, 5~2, 3           |                | 0 int64: 1 2 / 1 int64: 5 3    |
           1,2~3,4             | header=yes     | 1 int64: 3 / 2 int64: 4        |
           p~1,5               | delimiter=none | p float64: 1.5                 |
           a:b~1:2             | delimiter=:    | a int64: 1 / b int64: 2        |
@@ -179,6 +196,14 @@ class CsvFilesTest {
     assertThat(table.columns()).contains("a int64: 5 6");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {",,a", ",,0", "Unnamed: 0,Unnamed: 1,a"})
+  void eachLevelOfAMultiIndexIsRowNames(String header) throws IOException {
+    Texts table = read(header + "~x,1,5~x,2,6~y,1,7", null);
+    assertThat(table.rowNames()).containsExactly("Unnamed: 0", "Unnamed: 1");
+    assertThat(table.columns().getLast()).endsWith(" int64: 5 6 7");
+  }
+
   @Test
   void aFrameThatWasSavedTwiceHasTwoColumnsOfRowNames() throws IOException {
     assertThat(read(",Unnamed: 0,a~0,0,5~1,1,6", null).rowNames())
@@ -188,7 +213,7 @@ class CsvFilesTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "9 days 01:00:00",
+        "9 days, 1:00:00",
         "100:00:00",
         "Jan-24",
         "March 2024",
@@ -226,6 +251,18 @@ class CsvFilesTest {
         .asString()
         .contains("line 3: quotes join");
     assertThat(read("n,s~1,\"a,~b\"~2,c", null).warnings()).isEmpty();
+  }
+
+  @Test
+  void aCategoryOfSavedCutsIsNotMissingInItsColumn() throws IOException {
+    GHist ghist = GHist.builder().build();
+    HistogramCuts cuts = ghist.cuts(Table.of(texts("a", "NA", "?"), texts("b", "x", "N/A")));
+    Path file = Files.writeString(folder.resolve("a"), "a,b\nNA,NA\n?,N/A\nN/A,x\n,x\n");
+    try (OpenTable open = ghist.open(List.of(file), cuts)) {
+      assertThat(open.table().columns())
+          .map(column -> ParquetFilesTest.texts((HostColumn) column).toString())
+          .containsExactly("[NA, ?, null, null]", "[null, N/A, x, x]");
+    }
   }
 
   @Test
@@ -273,6 +310,10 @@ class CsvFilesTest {
           .filteredOn("text"::equals)
           .hasSize(texts);
     }
+  }
+
+  private static Column texts(String name, String first, String second) {
+    return Column.of(name, new int[] {0, 1}).meaning(new Categories(List.of(first, second), false));
   }
 
   private Texts column(String cells, String options) throws IOException {
