@@ -122,12 +122,13 @@ class SparseInputTest {
 
   @OnBothBackEnds
   void aRepeatedCellIsNamed(TestDevices device) {
+    GHist ghist = device.builder().build();
     for (SparseMatrix matrix :
         List.of(
             SparseMatrix.csr(9, new int[] {0, 1, 4}, new int[] {7, 7, 2, 7}, new float[4]),
             SparseMatrix.csr(9, new int[] {0, 1, 4}, new int[] {7, 2, 7, 7}, new float[4]),
             SparseMatrix.coo(2, 9, new int[] {1, 0, 1}, new int[] {7, 7, 7}, new double[3]))) {
-      assertThatThrownBy(() -> device.builder().build().cuts(matrix))
+      assertThatThrownBy(() -> ghist.cuts(matrix))
           .isInstanceOf(GHistException.class)
           .hasMessageContaining("two entries in row 1 (counting from 0), column 7");
     }
