@@ -5,11 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ghist.GHist;
 import io.ghist.data.Column;
+import io.ghist.data.SparseMatrix;
 import io.ghist.data.Table;
+import io.ghist.data.Unit;
 import io.ghist.index.BinnedIndex;
 import io.ghist.index.GHistIndexMatrix;
 import io.ghist.index.HistogramCuts;
 import io.ghist.index.HitCounts;
+import io.ghist.index.Layout;
 import io.ghist.index.RawBins;
 import io.ghist.index.Storage;
 import io.ghist.support.GHistException;
@@ -89,6 +92,33 @@ class IndexFileTest {
     try (GHistIndexMatrix stored = IndexFile.read(Path.of("src/test/resources/version-1.ghist"));
         GHistIndexMatrix built = FOR_SMALL.index(SMALL)) {
       assertThat(Indexes.contents(stored)).isEqualTo(Indexes.contents(built));
+    }
+  }
+
+  @Test
+  void aSparseFileOfVersion1StillReads() {
+    SparseMatrix matrix =
+        SparseMatrix.csr(
+            2, new int[] {0, 2, 2, 4}, new int[] {0, 1, 1, 0}, new double[] {-1, 7, 8, Double.NaN});
+    Table table =
+        Table.of(
+            matrix,
+            Column.of("y", new String[] {"yes", null, "no"}),
+            Column.of("day", new int[] {1, 1, 2}).meaning(Unit.DATE));
+    GHist ghist =
+        GHist.builder()
+            .label("y")
+            .group("day")
+            .categorical("1")
+            .maxBins(2)
+            .layout(Layout.SPARSE)
+            .build();
+    try (GHistIndexMatrix stored =
+            IndexFile.read(Path.of("src/test/resources/version-1-sparse.ghist"));
+        GHistIndexMatrix built = ghist.index(table)) {
+      assertThat(Indexes.contents(stored)).isEqualTo(Indexes.contents(built));
+      assertThat(stored.label().orElseThrow().getText(0)).isEqualTo("yes");
+      assertThat(stored.group().orElseThrow().getText(2)).isEqualTo("1970-01-03");
     }
   }
 
