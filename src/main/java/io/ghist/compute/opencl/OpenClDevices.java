@@ -1,6 +1,8 @@
 package io.ghist.compute.opencl;
 
 import io.ghist.support.Internal;
+import java.lang.foreign.Arena;
+import java.lang.foreign.SymbolLookup;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -59,6 +61,7 @@ public final class OpenClDevices {
   private static synchronized Found find() {
     if (found == null) {
       try {
+        checkLoader();
         found =
             new Found(SignalGuard.around(OpenClDevices::list), "no OpenCL driver reports a device");
       } catch (LinkageError e) {
@@ -66,6 +69,26 @@ public final class OpenClDevices {
       }
     }
     return found;
+  }
+
+  /** JOCL would find the same out, but prints its attempts to standard output. */
+  private static void checkLoader() {
+    if ("Linux".equals(System.getProperty("os.name"))
+        && !canLoad("libOpenCL.so.1")
+        && !canLoad("libOpenCL.so")) {
+      throw new UnsatisfiedLinkError("libOpenCL");
+    }
+  }
+
+  @SuppressWarnings("restricted")
+  private static boolean canLoad(String library) {
+    try {
+      return SymbolLookup.libraryLookup(library, Arena.global())
+          .find("clGetPlatformIDs")
+          .isPresent();
+    } catch (IllegalArgumentException _) {
+      return false;
+    }
   }
 
   private static List<OpenClDevice> list() {
