@@ -71,12 +71,6 @@ public final class SparseCodes {
     return bin == unstored[feature] ? GHistIndexMatrix.MISSING : bin;
   }
 
-  /** Returns the feature of an entry. */
-  public int feature(int code) {
-    int found = Arrays.binarySearch(offsets, code);
-    return found >= 0 ? found : -found - 2;
-  }
-
   /** Writes the bins of a row that has no entries to the start of {@code target}. */
   public void readEmptyRow(int[] target) {
     System.arraycopy(unstored, 0, target, 0, unstored.length);

@@ -383,14 +383,12 @@ public final class DeviceSort {
 
   /** Returns a new buffer of 32-bit words, unless filling it fails. */
   private ClBuffer filled(long words, Consumer<ClBuffer> fill) {
-    ClBuffer buffer = numbers.context().allocate(words * Integer.BYTES);
-    try {
-      fill.accept(buffer);
-      return buffer;
-    } catch (RuntimeException e) {
-      buffer.close();
-      throw e;
-    }
+    return Owner.forResult(
+        owner -> {
+          ClBuffer buffer = owner.own(numbers.context().allocate(words * Integer.BYTES));
+          fill.accept(buffer);
+          return buffer;
+        });
   }
 
   private void order(CooRows coo, Records entries) {
