@@ -17,7 +17,6 @@ import io.ghist.index.Relayout;
 import io.ghist.index.Storage;
 import io.ghist.support.GHistException;
 import io.ghist.support.Job;
-import io.ghist.support.NativeMemory;
 import io.ghist.support.Phase;
 import java.lang.foreign.Arena;
 import java.util.Arrays;
@@ -55,20 +54,22 @@ final class Assembly {
       Storage best = choice.best(hits);
       if (best.layout() != binned.layout() && device.canConvert(binned, best, hits)) {
         try (DeviceIndex.Buffers buffers = binOn(device)) {
-          return NativeMemory.inNewArena(
-              arena ->
-                  GHistIndexMatrix.wrap(
-                      contents(best, arena), device.download(buffers, arena), arena));
+          return job.memory()
+              .inNewArena(
+                  arena ->
+                      GHistIndexMatrix.wrap(
+                          contents(best, arena), device.download(buffers, arena), arena));
         }
       }
     }
     GHistIndexMatrix index =
-        NativeMemory.inNewArena(
-            arena -> {
-              Binned<RawBins> result = session.bin(binning(binned), arena);
-              takeHits(result);
-              return GHistIndexMatrix.wrap(contents(binned, arena), result.bins(), arena);
-            });
+        job.memory()
+            .inNewArena(
+                arena -> {
+                  Binned<RawBins> result = session.bin(binning(binned), arena);
+                  takeHits(result);
+                  return GHistIndexMatrix.wrap(contents(binned, arena), result.bins(), arena);
+                });
     boolean kept = false;
     try {
       if (ofInput().bits() == binned.bits()) {
@@ -89,8 +90,8 @@ final class Assembly {
     DeviceIndex.Buffers buffers = binOn(device);
     try {
       Storage best = choice.best(requireNonNull(hits));
-      return NativeMemory.inNewArena(
-          arena -> new DeviceIndex(contents(best, arena), buffers, arena));
+      return job.memory()
+          .inNewArena(arena -> new DeviceIndex(contents(best, arena), buffers, arena));
     } catch (RuntimeException | Error e) {
       buffers.close();
       throw e;
@@ -148,10 +149,11 @@ final class Assembly {
   }
 
   private GHistIndexMatrix convert(GHistIndexMatrix index, Storage best) {
-    return NativeMemory.inNewArena(
-        arena ->
-            GHistIndexMatrix.wrap(
-                contents(best, arena), Relayout.convert(index, best, arena, job), arena));
+    return job.memory()
+        .inNewArena(
+            arena ->
+                GHistIndexMatrix.wrap(
+                    contents(best, arena), Relayout.convert(index, best, arena, job), arena));
   }
 
   private BinnedIndex.Contents contents(Storage storage, Arena arena) {

@@ -13,7 +13,9 @@ import io.ghist.index.DeviceIndex;
 import io.ghist.index.GHistIndexMatrix;
 import io.ghist.index.HistogramCuts;
 import io.ghist.index.Layout;
+import io.ghist.support.Memory;
 import io.ghist.support.ProgressListener;
+import io.ghist.support.Sizes;
 import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -221,6 +223,8 @@ public final class GHist {
     private int bits;
     private Device device = Device.AUTO;
     private int threads = Runtime.getRuntime().availableProcessors();
+    private @Nullable Long memory;
+    private @Nullable Path temporaryFolder;
     private ProgressListener listener = (_, _) -> {};
 
     private Builder() {}
@@ -323,6 +327,26 @@ public final class GHist {
       return this;
     }
 
+    /**
+     * Limits the memory that builds take beside their input, to at least 1 MiB. What does not fit
+     * goes to temporary files, and the result is the same. The builds of one {@link GHist} and
+     * their open tables and indexes share the limit. The default is the memory of the machine.
+     */
+    public Builder memory(long bytes) {
+      if (bytes < Memory.MIN_LIMIT) {
+        throw new IllegalArgumentException(
+            "the memory must be at least 1 MiB, not " + Sizes.bytes(bytes));
+      }
+      memory = bytes;
+      return this;
+    }
+
+    /** Sets the folder for temporary files. The default is {@code java.io.tmpdir}. */
+    public Builder temporaryFolder(Path folder) {
+      temporaryFolder = Objects.requireNonNull(folder);
+      return this;
+    }
+
     /** Sets who hears of progress and warnings. */
     public Builder listener(ProgressListener listener) {
       this.listener = Objects.requireNonNull(listener);
@@ -344,6 +368,7 @@ public final class GHist {
               bits,
               device,
               threads,
+              new Memory(memory, temporaryFolder),
               listener));
     }
 

@@ -2,11 +2,14 @@ package io.ghist;
 
 import io.ghist.data.Absent;
 import io.ghist.format.ReadOptions;
+import io.ghist.format.TextSetting;
 import io.ghist.index.Blanks;
 import io.ghist.index.Carried;
 import io.ghist.index.FeatureCuts;
 import io.ghist.index.HistogramCuts;
 import io.ghist.index.Layout;
+import io.ghist.support.Job;
+import io.ghist.support.Memory;
 import io.ghist.support.ProgressListener;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -35,6 +38,7 @@ record Options(
     int bits,
     Device device,
     int threads,
+    Memory memory,
     ProgressListener listener) {
   /** Returns these settings for an index that stays on a device. */
   Options onDevice() {
@@ -50,7 +54,13 @@ record Options(
         bits,
         device.openClOnly(),
         threads,
+        memory,
         listener);
+  }
+
+  /** Returns a job for the calling thread. */
+  Job newJob() {
+    return new Job(threads, listener, memory);
   }
 
   Blanks blanks() {
@@ -75,6 +85,7 @@ record Options(
         missingText == null ? Set.of() : Set.of(missingText),
         textSettings,
         threads,
-        listener::warning);
+        listener::warning,
+        memory);
   }
 }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** One build: a table to a back end's session, counts to cuts, cuts to bins. */
 final class Pipeline implements AutoCloseable {
   private final Options options;
-  private final Scratch scratch = new Scratch();
+  private final Scratch scratch;
   private final Job job;
   private final Preparation prepared;
   private final Session session;
@@ -23,7 +23,8 @@ final class Pipeline implements AutoCloseable {
   /** Opens the table, and finds its cuts unless there are saved ones. */
   Pipeline(Table table, Options options, @Nullable HistogramCuts saved) {
     this.options = options;
-    job = new Job(options.threads(), options.listener());
+    job = options.newJob();
+    scratch = new Scratch(options.memory());
     Session opened = null;
     try {
       prepared = new Preparation(table, options, saved, scratch, job);

@@ -3,17 +3,22 @@ package io.ghist;
 import io.ghist.data.Column;
 import io.ghist.data.DeviceColumn;
 import io.ghist.data.HostColumn;
+import io.ghist.support.Memory;
 import java.lang.foreign.Arena;
 import org.jspecify.annotations.Nullable;
 
 /** A build's temporary memory. It opens on first use, as closing it stops every thread briefly. */
 final class Scratch implements AutoCloseable {
+  private final Memory memory;
   private @Nullable Arena arena;
 
-  @SuppressWarnings("MustBeClosedChecker") // See close.
+  Scratch(Memory memory) {
+    this.memory = memory;
+  }
+
   Arena arena() {
     if (arena == null) {
-      arena = Arena.ofShared();
+      arena = memory.newArena();
     }
     return arena;
   }

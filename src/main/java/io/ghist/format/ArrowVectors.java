@@ -56,7 +56,7 @@ public final class ArrowVectors {
   @Internal
   public static OpenTable open(
       VectorSchemaRoot batch, DictionaryProvider dictionaries, ReadOptions options) {
-    return OpenTable.owning(arena -> view(batch, dictionaries, options, arena));
+    return OpenTable.owning(options.memory(), arena -> view(batch, dictionaries, options, arena));
   }
 
   /** Takes over the buffers of a reader's remaining batches. Close the result before the reader. */
@@ -69,7 +69,9 @@ public final class ArrowVectors {
   public static OpenTable drain(ArrowReader reader, ReadOptions options) {
     List<ValueVector> held = new ArrayList<>();
     return OpenTable.owning(
-        arena -> drain(reader, options, held, arena), () -> held.forEach(ValueVector::close));
+        options.memory(),
+        arena -> drain(reader, options, held, arena),
+        () -> held.forEach(ValueVector::close));
   }
 
   private static DictionaryProvider noDictionaries() {
@@ -80,12 +82,12 @@ public final class ArrowVectors {
       VectorSchemaRoot batch, DictionaryProvider dictionaries, ReadOptions options, Arena arena) {
     TableAssembler table = assembler(batch.getSchema(), dictionaries, options);
     add(batch, BATCH, table, new VectorArrays(dictionaries, arena), vector -> vector);
-    return table.build(BATCH, arena, new Job(options.threads(), (_, _) -> {}));
+    return table.build(BATCH, arena, options.newJob());
   }
 
   private static Table drain(
       ArrowReader reader, ReadOptions options, List<ValueVector> held, Arena arena) {
-    Job job = new Job(options.threads(), (_, _) -> {});
+    Job job = options.newJob();
     try {
       VectorSchemaRoot batch = reader.getVectorSchemaRoot();
       TableAssembler table = assembler(batch.getSchema(), reader, options);

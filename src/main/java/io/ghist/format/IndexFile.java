@@ -10,7 +10,7 @@ import io.ghist.index.HitCounts;
 import io.ghist.index.Layout;
 import io.ghist.support.GHistException;
 import io.ghist.support.Job;
-import io.ghist.support.NativeMemory;
+import io.ghist.support.Memory;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -40,7 +40,8 @@ public final class IndexFile {
 
   /** Maps a saved index, after checking every byte against the file's checksums. */
   public static GHistIndexMatrix read(Path path) {
-    return NativeMemory.inNewArena(arena -> read(MappedFile.map(path, arena), path, arena));
+    return Memory.MACHINE.inNewArena(
+        arena -> read(MappedFile.map(path, Memory.MACHINE, arena), path, arena));
   }
 
   /** Checks what {@link #read} does, and that the bins are in range and match the hit counts. */

@@ -4,6 +4,8 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import io.ghist.support.GHistException;
+import io.ghist.support.Memory;
+import io.ghist.support.Spool;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -24,11 +26,13 @@ final class InputFile {
 
   private final Path path;
   private final MemorySegment stored;
+  private final Memory memory;
   private final String head;
   private final int start;
 
-  private InputFile(Path path, MemorySegment stored) {
+  private InputFile(Path path, MemorySegment stored, Memory memory) {
     this.path = path;
+    this.memory = memory;
     this.stored = stored;
     try (InputStream in = whole()) {
       String bytes = new String(in.readNBytes(HEAD_BYTES), StandardCharsets.ISO_8859_1);
@@ -42,8 +46,8 @@ final class InputFile {
     }
   }
 
-  static InputFile open(Path path, Arena arena) {
-    return new InputFile(path, MappedFile.map(path, arena));
+  static InputFile open(Path path, Memory memory, Arena arena) {
+    return new InputFile(path, MappedFile.map(path, memory, arena), memory);
   }
 
   Path path() {
@@ -70,7 +74,7 @@ final class InputFile {
       return stored.asSlice(start);
     }
     try (InputStream in = stream()) {
-      return MappedFile.spool(in, arena);
+      return Spool.copy(in, memory.folder(), arena);
     } catch (IOException e) {
       throw failure(e);
     }

@@ -1,22 +1,22 @@
 package io.ghist.format;
 
 import io.ghist.support.GHistException;
+import io.ghist.support.Memory;
+import io.ghist.support.Spool;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 
 /** Maps a file for reading. A pipe goes through a temporary file first. */
 final class MappedFile {
   private MappedFile() {}
 
-  static MemorySegment map(Path path, Arena arena) {
+  static MemorySegment map(Path path, Memory memory, Arena arena) {
     try {
       BasicFileAttributes kind = Files.readAttributes(path, BasicFileAttributes.class);
       if (kind.isDirectory()) {
@@ -25,11 +25,11 @@ final class MappedFile {
       MemorySegment bytes;
       if (kind.isRegularFile()) {
         try (FileChannel file = FileChannel.open(path)) {
-          bytes = map(file, arena);
+          bytes = file.map(FileChannel.MapMode.READ_ONLY, 0, file.size(), arena);
         }
       } else {
         try (InputStream in = Files.newInputStream(path)) {
-          bytes = spool(in, arena);
+          bytes = Spool.copy(in, memory.folder(), arena);
         }
       }
       if (bytes.byteSize() == 0) {
@@ -39,22 +39,5 @@ final class MappedFile {
     } catch (IOException e) {
       throw GHistException.cannot("read", path, e);
     }
-  }
-
-  /** Maps the rest of a stream. */
-  static MemorySegment spool(InputStream in, Arena arena) throws IOException {
-    try (FileChannel copy =
-        FileChannel.open(
-            Files.createTempFile("ghist", null),
-            StandardOpenOption.READ,
-            StandardOpenOption.WRITE,
-            StandardOpenOption.DELETE_ON_CLOSE)) {
-      in.transferTo(Channels.newOutputStream(copy));
-      return map(copy, arena);
-    }
-  }
-
-  private static MemorySegment map(FileChannel file, Arena arena) throws IOException {
-    return file.map(FileChannel.MapMode.READ_ONLY, 0, file.size(), arena);
   }
 }

@@ -1,6 +1,7 @@
 package io.ghist.format;
 
 import io.ghist.data.Table;
+import io.ghist.support.Memory;
 import java.lang.foreign.Arena;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
@@ -17,14 +18,13 @@ public final class OpenTable implements AutoCloseable {
   }
 
   /** Reads a table into an arena that the result owns. */
-  static OpenTable owning(Function<Arena, Table> reader) {
-    return owning(reader, () -> {});
+  static OpenTable owning(Memory memory, Function<Arena, Table> reader) {
+    return owning(memory, reader, () -> {});
   }
 
-  /** As {@link #owning(Function)}, where closing, or a failure, also runs {@code more}. */
-  @SuppressWarnings("MustBeClosedChecker") // The table takes over the arena.
-  static OpenTable owning(Function<Arena, Table> reader, Runnable more) {
-    Arena arena = Arena.ofShared();
+  /** As {@link #owning(Memory, Function)}, where closing, or a failure, also runs {@code more}. */
+  static OpenTable owning(Memory memory, Function<Arena, Table> reader, Runnable more) {
+    Arena arena = memory.newArena();
     Runnable release =
         () -> {
           arena.close();

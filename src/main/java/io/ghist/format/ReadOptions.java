@@ -2,6 +2,7 @@ package io.ghist.format;
 
 import io.ghist.support.Internal;
 import io.ghist.support.Job;
+import io.ghist.support.Memory;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -25,11 +26,24 @@ public record ReadOptions(
     Set<String> missing,
     Map<String, String> settings,
     int threads,
-    Consumer<String> warnings) {
+    Consumer<String> warnings,
+    Memory memory) {
   /** Returns the options of a build with the default settings. */
   public static ReadOptions defaults() {
     Job job = Job.quiet();
     return new ReadOptions(
-        Set.of(), Set.of(), Map.of(), Set.of(), Map.of(), job.threads(), job.listener()::warning);
+        Set.of(),
+        Set.of(),
+        Map.of(),
+        Set.of(),
+        Map.of(),
+        job.threads(),
+        job.listener()::warning,
+        job.memory());
+  }
+
+  /** Returns a job for the calling thread, which reports no progress. */
+  Job newJob() {
+    return new Job(threads, (_, _) -> {}, memory);
   }
 }

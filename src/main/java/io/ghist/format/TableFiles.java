@@ -33,7 +33,7 @@ public final class TableFiles {
     if (files.isEmpty()) {
       throw new IllegalArgumentException("reading a table takes at least one file");
     }
-    return OpenTable.owning(arena -> read(files, arena, options));
+    return OpenTable.owning(options.memory(), arena -> read(files, arena, options));
   }
 
   private static Table read(List<Path> paths, Arena arena, ReadOptions options) {
@@ -41,13 +41,13 @@ public final class TableFiles {
     for (Path path : paths) {
       for (Path part :
           Files.isDirectory(path) ? Folders.parts(path, options.warnings()) : List.of(path)) {
-        files.add(InputFile.open(part, arena));
+        files.add(InputFile.open(part, options.memory(), arena));
       }
     }
     FileFormat format = FileFormat.of(files, options);
     String source =
         paths.getFirst() + (paths.size() == 1 ? "" : " (with " + (paths.size() - 1) + " more)");
-    Job job = new Job(options.threads(), (_, _) -> {});
+    Job job = options.newJob();
     Table table =
         switch (format) {
           case ARROW -> ArrowFiles.read(files, source, arena, options, job);

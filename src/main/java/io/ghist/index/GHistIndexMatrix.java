@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.ghist.support.Internal;
 import io.ghist.support.Job;
-import io.ghist.support.NativeMemory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -133,14 +132,18 @@ public final class GHistIndexMatrix extends BinnedIndex {
     checkOpen();
     Job job = Job.quiet();
     if (layout() == Layout.SPARSE) {
-      return NativeMemory.inNewArena(arena -> new PaddedBins(this, arena, job));
+      return job.memory().inNewArena(arena -> new PaddedBins(this, arena, job));
     }
     Storage storage =
         new Storage(Storage.bitsFor(cuts().totalBins() + 1), SparseCodes.leavingOutMissing(cuts()));
     try (GHistIndexMatrix sparse =
-        NativeMemory.inNewArena(
-            arena ->
-                wrap(contents().in(storage), Relayout.convert(this, storage, arena, job), arena))) {
+        job.memory()
+            .inNewArena(
+                arena ->
+                    wrap(
+                        contents().in(storage),
+                        Relayout.convert(this, storage, arena, job),
+                        arena))) {
       return sparse.padded();
     }
   }

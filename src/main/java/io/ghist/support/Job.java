@@ -21,12 +21,19 @@ public final class Job {
   private final Thread owner = Thread.currentThread();
   private final int threads;
   private final ProgressListener listener;
+  private final Memory memory;
   private Phase phase = Phase.CUTS;
   private long work;
   private long done;
 
   /** Starts a job on the calling thread and {@code threads - 1} helpers. */
   public Job(int threads, ProgressListener listener) {
+    this(threads, listener, Memory.MACHINE);
+  }
+
+  /** The same, under a limit on memory. */
+  public Job(int threads, ProgressListener listener, Memory memory) {
+    this.memory = memory;
     this.threads = threads;
     this.listener = listener;
   }
@@ -38,6 +45,10 @@ public final class Job {
 
   public int threads() {
     return threads;
+  }
+
+  public Memory memory() {
+    return memory;
   }
 
   public ProgressListener listener() {

@@ -10,6 +10,7 @@ import io.ghist.data.Categories;
 import io.ghist.data.Column;
 import io.ghist.data.HostColumn;
 import io.ghist.data.Table;
+import io.ghist.support.Memory;
 import io.ghist.testing.ArrowData;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -152,7 +153,8 @@ final class ArrowSamples implements AutoCloseable {
   }
 
   static ReadOptions ignoring(String... names) {
-    return new ReadOptions(Set.of(names), Set.of(), Map.of(), Set.of(), Map.of(), 2, _ -> {});
+    return new ReadOptions(
+        Set.of(names), Set.of(), Map.of(), Set.of(), Map.of(), 2, _ -> {}, Memory.MACHINE);
   }
 
   /** Closes a table and returns its columns, as in "x: 1, -, 3; y is Struct". */

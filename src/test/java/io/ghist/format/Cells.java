@@ -8,6 +8,7 @@ import io.ghist.data.HostColumn;
 import io.ghist.data.SparseEntries;
 import io.ghist.data.SparseMatrix;
 import io.ghist.data.Table;
+import io.ghist.support.Memory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -32,7 +33,8 @@ record Cells(long rows, int features, List<Entry> entries, Map<String, List<Numb
     try (OpenTable open =
         TableFiles.open(
             List.of(files),
-            new ReadOptions(Set.of(), Set.of(), Map.of(), Set.of(), Map.of(), 3, _ -> {}))) {
+            new ReadOptions(
+                Set.of(), Set.of(), Map.of(), Set.of(), Map.of(), 3, _ -> {}, Memory.MACHINE))) {
       return of(open.table());
     }
   }

@@ -12,6 +12,7 @@ import io.ghist.data.Table;
 import io.ghist.index.GHistIndexMatrix;
 import io.ghist.support.GHistException;
 import io.ghist.support.Job;
+import io.ghist.support.Memory;
 import io.ghist.testing.SharedData;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -276,9 +277,11 @@ class ParquetFilesTest {
 
   static Table read(Set<String> ignored, List<Path> paths) {
     Arena arena = Arena.ofAuto();
-    List<InputFile> files = paths.stream().map(path -> InputFile.open(path, arena)).toList();
+    List<InputFile> files =
+        paths.stream().map(path -> InputFile.open(path, Memory.MACHINE, arena)).toList();
     ReadOptions options =
-        new ReadOptions(ignored, Set.of(), Map.of(), Set.of(), Map.of(), 2, WARNINGS::add);
+        new ReadOptions(
+            ignored, Set.of(), Map.of(), Set.of(), Map.of(), 2, WARNINGS::add, Memory.MACHINE);
     return ParquetFiles.read(files, paths.getFirst().toString(), arena, options, Job.quiet());
   }
 

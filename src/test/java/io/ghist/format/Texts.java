@@ -5,6 +5,7 @@ import io.ghist.data.Column;
 import io.ghist.data.HostColumn;
 import io.ghist.data.Table;
 import io.ghist.data.Unit;
+import io.ghist.support.Memory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,7 +33,8 @@ record Texts(
             take(settings, "missing"),
             settings,
             3,
-            warnings::add);
+            warnings::add,
+            Memory.MACHINE);
     try (OpenTable open = TableFiles.open(List.of(files), read)) {
       Table table = open.table();
       return new Texts(

@@ -6,7 +6,6 @@ import io.ghist.compute.Input;
 import io.ghist.compute.Session;
 import io.ghist.compute.SparseFeatures;
 import io.ghist.support.Job;
-import io.ghist.support.NativeMemory;
 
 /** Runs on the job's threads, and needs nothing but the JVM. */
 public final class CpuBackend implements Backend {
@@ -20,7 +19,7 @@ public final class CpuBackend implements Backend {
     return switch (input) {
       case Features dense -> new DenseSession(dense, job);
       case SparseFeatures sparse ->
-          NativeMemory.inNewArena(arena -> new SparseSession(sparse, arena, job));
+          job.memory().inNewArena(arena -> new SparseSession(sparse, arena, job));
     };
   }
 }
