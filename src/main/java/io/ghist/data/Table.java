@@ -60,6 +60,7 @@ public final class Table {
   private final List<Unreadable> unreadable;
   private final List<Sparse> sparse;
   private final Marks marks;
+  private final Runnable changeCheck;
 
   /** Makes a dense table that messages call {@code source}. */
   @Internal
@@ -75,6 +76,17 @@ public final class Table {
       List<Unreadable> unreadable,
       List<Sparse> sparse,
       Marks marks) {
+    this(source, columns, unreadable, sparse, marks, () -> {});
+  }
+
+  private Table(
+      String source,
+      List<? extends Column> columns,
+      List<Unreadable> unreadable,
+      List<Sparse> sparse,
+      Marks marks,
+      Runnable changeCheck) {
+    this.changeCheck = changeCheck;
     this.source = source;
     this.columns = List.copyOf(columns);
     this.unreadable = List.copyOf(unreadable);
@@ -163,6 +175,23 @@ public final class Table {
         IntStream.range(0, width)
             .mapToObj(at -> wrap.apply(Integer.toString(at), arrays[at]))
             .toList());
+  }
+
+  /** Returns this table with what {@link #checkUnchanged} runs. */
+  @Internal
+  public Table checkedBy(Runnable changeCheck) {
+    return new Table(source, columns, unreadable, sparse, marks, changeCheck);
+  }
+
+  /**
+   * Checks that no file behind this table has been written to since it was opened. Any failure of a
+   * build may be due to that, and so may a wrong result.
+   *
+   * @throws io.ghist.support.GHistException naming the file
+   */
+  @Internal
+  public void checkUnchanged() {
+    changeCheck.run();
   }
 
   /** Returns the number of rows. */

@@ -33,14 +33,25 @@ public final class TableFiles {
     if (files.isEmpty()) {
       throw new IllegalArgumentException("reading a table takes at least one file");
     }
-    return OpenTable.owning(options.memory(), arena -> read(files, arena, options));
+    return OpenTable.owning(
+        options.memory(),
+        arena -> {
+          FileStamps stamps = new FileStamps();
+          try {
+            return read(files, stamps, arena, options).checkedBy(stamps::checkUnchanged);
+          } finally {
+            // A change explains any failure better than the failure does itself.
+            stamps.checkUnchanged();
+          }
+        });
   }
 
-  private static Table read(List<Path> paths, Arena arena, ReadOptions options) {
+  private static Table read(List<Path> paths, FileStamps stamps, Arena arena, ReadOptions options) {
     List<InputFile> files = new ArrayList<>();
     for (Path path : paths) {
       for (Path part :
           Files.isDirectory(path) ? Folders.parts(path, options.warnings()) : List.of(path)) {
+        stamps.add(part);
         files.add(InputFile.open(part, options.memory(), arena));
       }
     }
