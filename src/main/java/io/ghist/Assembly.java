@@ -6,12 +6,15 @@ import io.ghist.compute.Binned;
 import io.ghist.compute.Binning;
 import io.ghist.compute.Input;
 import io.ghist.compute.Session;
+import io.ghist.compute.Windowed;
 import io.ghist.compute.opencl.OpenClSession;
+import io.ghist.format.IndexWriter;
 import io.ghist.index.BinnedIndex;
 import io.ghist.index.DeviceIndex;
 import io.ghist.index.GHistIndexMatrix;
 import io.ghist.index.HistogramCuts;
 import io.ghist.index.HitCounts;
+import io.ghist.index.IndexInfo;
 import io.ghist.index.RawBins;
 import io.ghist.index.Relayout;
 import io.ghist.index.Storage;
@@ -19,7 +22,11 @@ import io.ghist.support.GHistException;
 import io.ghist.support.Job;
 import io.ghist.support.Phase;
 import java.lang.foreign.Arena;
+import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +42,7 @@ final class Assembly {
   private final Searches searches;
   private final StorageChoice choice;
   private @Nullable HitCounts hits;
+  private @Nullable Storage best;
 
   Assembly(Preparation prepared, Session session, Cutting cutting, Options options, Job job) {
     this.prepared = prepared;
@@ -43,43 +51,41 @@ final class Assembly {
     this.job = job;
     input = prepared.input;
     hits = cutting.hits();
-    job.begin(Phase.BINS, input.entries());
     searches = new Searches(cutting, input, job.listener());
     choice = new StorageChoice(cuts, searches, input, options, job);
   }
 
   GHistIndexMatrix onHost() {
     Storage binned = ofInput();
-    if (hits != null && session instanceof OpenClSession device) {
-      Storage best = choice.best(hits);
-      if (best.layout() != binned.layout() && device.canConvert(binned, best, hits)) {
+    if (hits != null && best().layout() != binned.layout()) {
+      if (session instanceof OpenClSession device && device.canConvert(binned, best(), hits)) {
         try (DeviceIndex.Buffers buffers = binOn(device)) {
-          return job.memory()
-              .inNewArena(
-                  arena ->
-                      GHistIndexMatrix.wrap(
-                          contents(best, arena), device.download(buffers, arena), arena));
+          return matrix(
+              (contents, arena) -> device.download(buffers, arena).chunks(contents, arena));
         }
       }
+      if (session instanceof Windowed dense) {
+        return matrix(windows(dense)::sparse);
+      }
     }
-    GHistIndexMatrix index =
-        job.memory()
-            .inNewArena(
-                arena -> {
-                  Binned<RawBins> result = session.bin(binning(binned), arena);
-                  takeHits(result);
-                  return GHistIndexMatrix.wrap(contents(binned, arena), result.bins(), arena);
-                });
-    boolean kept = false;
+    Arena first = job.memory().newArena();
+    GHistIndexMatrix kept = null;
     try {
+      Binned<RawBins> result = session.bin(binning(binned), first);
+      takeHits(result.hits());
       if (ofInput().bits() == binned.bits()) {
-        Storage best = choice.best(requireNonNull(hits));
-        kept = best.layout() == binned.layout();
-        return kept ? index : convert(index, best);
+        if (best().layout() == binned.layout()) {
+          kept = GHistIndexMatrix.wrap(contents(first), result.bins(), first);
+          return kept;
+        }
+        BinnedIndex.Contents bare =
+            new BinnedIndex.Contents(cuts, input.rows(), binned, requireNonNull(hits), Map.of());
+        GHistIndexMatrix source = GHistIndexMatrix.wrap(bare, result.bins(), first);
+        return matrix((contents, arena) -> Relayout.convert(source, contents, arena, job));
       }
     } finally {
-      if (!kept) {
-        index.close();
+      if (kept == null) {
+        first.close();
       }
     }
     // The width left no code for the missing cells that came to light.
@@ -89,12 +95,34 @@ final class Assembly {
   DeviceIndex onDevice(OpenClSession device) {
     DeviceIndex.Buffers buffers = binOn(device);
     try {
-      Storage best = choice.best(requireNonNull(hits));
-      return job.memory()
-          .inNewArena(arena -> new DeviceIndex(contents(best, arena), buffers, arena));
+      return job.memory().inNewArena(arena -> new DeviceIndex(contents(arena), buffers, arena));
     } catch (RuntimeException | Error e) {
       buffers.close();
       throw e;
+    }
+  }
+
+  /** A file's start depends on the hit counts, so without them streaming takes another pass. */
+  boolean isWorthStreaming() {
+    long bytes = input.entries() * ofInput().binBytes();
+    return hits != null ? bytes > RowWindows.bytes(job) : !job.memory().hasRoomFor(bytes);
+  }
+
+  /** Writes the index as it is binned. The file counts only if {@code lastCheck} passes. */
+  IndexInfo stream(Windowed dense, Path path, Runnable lastCheck) {
+    if (hits == null) {
+      takeHits(windows(dense).dense(_ -> {}));
+    }
+    try (Arena arena = job.memory().newArena()) {
+      BinnedIndex.Contents contents = contents(arena);
+      IndexWriter.write(
+          contents,
+          taker -> {
+            windows(dense).forEach(contents, taker);
+            lastCheck.run();
+          },
+          path);
+      return contents.info();
     }
   }
 
@@ -104,25 +132,24 @@ final class Assembly {
     Binned<DeviceIndex.Buffers> first = device.binOnDevice(binning(binned));
     DeviceIndex.Buffers buffers = first.bins();
     try {
-      takeHits(first);
+      takeHits(first.hits());
       if (ofInput().bits() != binned.bits()) {
         buffers.close();
         return binOn(device);
       }
-      Storage best = choice.best(requireNonNull(hits));
-      if (best.layout() == binned.layout()) {
+      if (best().layout() == binned.layout()) {
         return buffers;
       }
-      if (!device.canConvert(binned, best, hits)) {
+      if (!device.canConvert(binned, best(), requireNonNull(hits))) {
         throw new GHistException(
             "the index is too large to become "
-                + best.layout()
+                + best().layout()
                 + " on the device; ask for the "
                 + binned.layout()
                 + " layout");
       }
       try (buffers) {
-        return device.convert(buffers, binned, best, hits.missingCells() > 0);
+        return device.convert(buffers, binned, best(), hits.missingCells() > 0);
       }
     } catch (RuntimeException | Error e) {
       buffers.close();
@@ -134,13 +161,25 @@ final class Assembly {
     return choice.ofInput(hits != null && hits.missingCells() > 0);
   }
 
+  private Storage best() {
+    if (best == null) {
+      best = choice.best(requireNonNull(hits));
+    }
+    return best;
+  }
+
+  private RowWindows windows(Windowed dense) {
+    return new RowWindows(dense, binning(ofInput()), input.rows(), job);
+  }
+
+  /** Starts a pass that bins. */
   private Binning binning(Storage storage) {
+    job.begin(Phase.BINS, input.entries());
     return searches.binning(storage, hits == null);
   }
 
-  private void takeHits(Binned<?> binned) {
+  private void takeHits(long[][] counted) {
     if (hits == null) {
-      long[][] counted = binned.hits();
       Arrays.setAll(
           counted,
           f -> searches.hits(f, counted[f], input.rows() - session.entries(f), job.listener()));
@@ -148,16 +187,18 @@ final class Assembly {
     }
   }
 
-  private GHistIndexMatrix convert(GHistIndexMatrix index, Storage best) {
+  private GHistIndexMatrix matrix(
+      BiFunction<BinnedIndex.Contents, Arena, List<GHistIndexMatrix.Chunk>> rows) {
     return job.memory()
         .inNewArena(
-            arena ->
-                GHistIndexMatrix.wrap(
-                    contents(best, arena), Relayout.convert(index, best, arena, job), arena));
+            arena -> {
+              BinnedIndex.Contents contents = contents(arena);
+              return new GHistIndexMatrix(contents, rows.apply(contents, arena), arena);
+            });
   }
 
-  private BinnedIndex.Contents contents(Storage storage, Arena arena) {
+  private BinnedIndex.Contents contents(Arena arena) {
     return new BinnedIndex.Contents(
-        cuts, input.rows(), storage, requireNonNull(hits), prepared.copyCarried(arena));
+        cuts, input.rows(), best(), requireNonNull(hits), prepared.copyCarried(arena));
   }
 }

@@ -33,6 +33,9 @@ public final class Device {
     Backend choose(Input input, int threads);
   }
 
+  /** The choice that takes the GPU on which an input lies, or else the best. */
+  private static final String ANY_GPU = "any gpu";
+
   private final String name;
   private final Chooser chooser;
 
@@ -74,12 +77,17 @@ public final class Device {
     return name;
   }
 
+  /** Returns whether a build whose device fails finishes on the CPU. */
+  boolean fallsBack() {
+    return name.equals(AUTO.name);
+  }
+
   /** Returns this choice narrowed to OpenCL devices. */
   Device openClOnly() {
     if (equals(CPU)) {
       throw new GHistException("an index cannot stay on device cpu; use device gpu or opencl");
     }
-    return equals(AUTO) ? new Device(name, GPU.chooser) : this;
+    return equals(AUTO) ? new Device(ANY_GPU, GPU.chooser) : this;
   }
 
   /** Returns the back end for an input. One that lies on a device is built there. */
@@ -89,7 +97,7 @@ public final class Device {
       return chooser.choose(input, threads);
     }
     OpenClDevice home = OpenClDevice.of(resident.buffer());
-    if (name.equals(AUTO.name)) {
+    if (fallsBack() || name.equals(ANY_GPU)) {
       return new OpenClBackend(home);
     }
     if (chooser.choose(input, threads) instanceof OpenClBackend chosen

@@ -5,14 +5,18 @@ import io.ghist.data.MissingValue;
 import io.ghist.data.SparseMatrix;
 import io.ghist.data.Table;
 import io.ghist.format.ArrowVectors;
+import io.ghist.format.IndexFile;
 import io.ghist.format.OpenTable;
+import io.ghist.format.Outputs;
 import io.ghist.format.TableFiles;
 import io.ghist.format.TextSetting;
 import io.ghist.index.Carried;
 import io.ghist.index.DeviceIndex;
 import io.ghist.index.GHistIndexMatrix;
 import io.ghist.index.HistogramCuts;
+import io.ghist.index.IndexInfo;
 import io.ghist.index.Layout;
+import io.ghist.support.Internal;
 import io.ghist.support.Memory;
 import io.ghist.support.ProgressListener;
 import io.ghist.support.Sizes;
@@ -68,38 +72,54 @@ public final class GHist {
 
   /** Finds the cuts of a table and bins it. */
   public GHistIndexMatrix index(Table table) {
-    try (Pipeline pipeline = new Pipeline(table, options, null)) {
-      return pipeline.index();
-    }
+    return Pipeline.run(table, options, null, Pipeline::index);
   }
 
   /** Bins a table with cuts that were found before. */
   public GHistIndexMatrix index(Table table, HistogramCuts cuts) {
-    try (Pipeline pipeline = new Pipeline(table, options, Objects.requireNonNull(cuts))) {
-      return pipeline.index();
-    }
+    return Pipeline.run(table, options, Objects.requireNonNull(cuts), Pipeline::index);
   }
 
   /** Finds the cuts of a table, and bins nothing. */
   public HistogramCuts cuts(Table table) {
-    try (Pipeline pipeline = new Pipeline(table, options, null)) {
-      return pipeline.cuts();
-    }
+    return Pipeline.run(table, options, null, Pipeline::cuts);
   }
 
   /** As {@link #index(Table)}, leaving the bins on the OpenCL device. {@code AUTO} means a GPU. */
   public DeviceIndex indexOnDevice(Table table) {
-    try (Pipeline pipeline = new Pipeline(table, options.onDevice(), null)) {
-      return pipeline.indexOnDevice();
-    }
+    return Pipeline.run(table, onDevice(), null, Pipeline::indexOnDevice);
   }
 
   /** As {@link #index(Table, HistogramCuts)}, leaving the bins on the OpenCL device. */
   public DeviceIndex indexOnDevice(Table table, HistogramCuts cuts) {
-    try (Pipeline pipeline =
-        new Pipeline(table, options.onDevice(), Objects.requireNonNull(cuts))) {
-      return pipeline.indexOnDevice();
-    }
+    return Pipeline.run(table, onDevice(), Objects.requireNonNull(cuts), Pipeline::indexOnDevice);
+  }
+
+  /**
+   * Saves the index of a table, with the bytes that {@link IndexFile#write} gives. A large index of
+   * dense input is written as it is binned, and is never in memory whole. If this fails, a file
+   * already at the path stays whole.
+   */
+  public IndexInfo save(Table table, Path index) {
+    return Pipeline.run(table, options, null, pipeline -> pipeline.save(index));
+  }
+
+  /** As {@link #save(Table, Path)}, with cuts that were found before. */
+  public IndexInfo save(Table table, HistogramCuts cuts, Path index) {
+    return Pipeline.run(
+        table, options, Objects.requireNonNull(cuts), pipeline -> pipeline.save(index));
+  }
+
+  /** Saves the index of a file, which it refuses to replace. */
+  public IndexInfo save(Path file, Path index) {
+    Outputs.check(index, List.of(file));
+    return with(open(List.of(file)), table -> save(table, index));
+  }
+
+  /** As {@link #save(Path, Path)}, with cuts that were found before. */
+  public IndexInfo save(Path file, HistogramCuts cuts, Path index) {
+    Outputs.check(index, List.of(file));
+    return with(open(List.of(file), cuts), table -> save(table, cuts, index));
   }
 
   /** Indexes a file in any format of {@link TableFiles}. */
@@ -192,6 +212,15 @@ public final class GHist {
     return cuts(Table.copyOfRows(rows));
   }
 
+  /**
+   * Returns these settings with other columns to ignore and to take as categories, under the same
+   * limit on memory.
+   */
+  @Internal
+  public GHist withColumns(List<String> ignored, Set<String> categorical) {
+    return new GHist(options.withColumns(ignored, categorical));
+  }
+
   /** Opens files of one format as one table, read as these settings call for. */
   public OpenTable open(List<Path> files) {
     return TableFiles.open(files, options.forReading(null));
@@ -200,6 +229,10 @@ public final class GHist {
   /** As {@link #open(List)}, for a table that these cuts will be applied to. */
   public OpenTable open(List<Path> files, HistogramCuts cuts) {
     return TableFiles.open(files, options.forReading(cuts));
+  }
+
+  private Options onDevice() {
+    return options.on(options.device().openClOnly());
   }
 
   private static <T> T with(OpenTable input, Function<Table, T> work) {

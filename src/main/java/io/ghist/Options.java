@@ -40,8 +40,8 @@ record Options(
     int threads,
     Memory memory,
     ProgressListener listener) {
-  /** Returns these settings for an index that stays on a device. */
-  Options onDevice() {
+  /** Returns these settings with another device. */
+  Options on(Device other) {
     return new Options(
         maxBins,
         carried,
@@ -52,7 +52,25 @@ record Options(
         textSettings,
         layout,
         bits,
-        device.openClOnly(),
+        other,
+        threads,
+        memory,
+        listener);
+  }
+
+  /** Returns these settings with other columns to ignore and to take as categories. */
+  Options withColumns(List<String> toIgnore, Set<String> asCategories) {
+    return new Options(
+        maxBins,
+        carried,
+        toIgnore,
+        asCategories,
+        missing,
+        absent,
+        textSettings,
+        layout,
+        bits,
+        device,
         threads,
         memory,
         listener);

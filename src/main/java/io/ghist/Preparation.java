@@ -98,8 +98,9 @@ final class Preparation {
             (role, column) ->
                 copies.put(
                     role,
-                    Categories.inOrderOfTexts(scratch.onHost(column))
-                        .copy(0, column.rows(), arena)));
+                    column.meaning() instanceof Categories
+                        ? Categories.inOrderOfTexts(List.of(scratch.onHost(column)), arena)
+                        : scratch.onHost(column).copy(0, column.rows(), arena)));
     return copies;
   }
 

@@ -3,6 +3,7 @@ package io.ghist;
 import io.ghist.data.Column;
 import io.ghist.data.DeviceColumn;
 import io.ghist.data.HostColumn;
+import io.ghist.data.Table;
 import io.ghist.support.Memory;
 import java.lang.foreign.Arena;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,17 @@ final class Scratch implements AutoCloseable {
       case HostColumn host -> host;
       case DeviceColumn resident -> resident.download(arena());
     };
+  }
+
+  /** Returns a table with all its columns in host memory. */
+  Table onHost(Table table) {
+    return new Table(
+            table.source(),
+            table.columns().stream().map(this::onHost).toList(),
+            table.unreadable(),
+            table.sparse(),
+            table.marks())
+        .checkedBy(table::checkUnchanged);
   }
 
   @Override

@@ -1,18 +1,22 @@
 package io.ghist.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import io.ghist.Device;
 import io.ghist.GHist;
 import io.ghist.data.Absent;
 import io.ghist.data.Table;
 import io.ghist.format.CutsFile;
-import io.ghist.format.IndexFile;
 import io.ghist.format.OpenTable;
+import io.ghist.format.Outputs;
 import io.ghist.format.TextSetting;
-import io.ghist.index.GHistIndexMatrix;
 import io.ghist.index.HistogramCuts;
+import io.ghist.index.IndexInfo;
 import io.ghist.index.Layout;
+import io.ghist.support.Memory;
 import io.ghist.support.Sizes;
 import java.io.PrintStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -61,6 +65,11 @@ final class BuildCommand implements Command {
   private static final Option THREADS =
       Command.option("threads", "N", "Host threads. Default: one per core.");
 
+  private static final Option MEMORY =
+      Command.option(
+          "memory", "SIZE", "The most memory to take, such as 512M or 2G. Default: the machine's.");
+  private static final Option TEMP =
+      Command.option("temp", "FOLDER", "Where temporary files go. Default: beside the output.");
   private static final Map<TextSetting, Option> TEXT_OPTIONS = new EnumMap<>(TextSetting.class);
 
   static {
@@ -88,7 +97,9 @@ final class BuildCommand implements Command {
                 LAYOUT,
                 BITS,
                 DEVICE,
-                THREADS));
+                THREADS,
+                MEMORY,
+                TEMP));
     options.addAll(TEXT_OPTIONS.values());
     return new Syntax(
         "build",
@@ -108,7 +119,7 @@ final class BuildCommand implements Command {
   public void run(Arguments arguments, PrintStream out, PrintStream err) {
     long start = System.nanoTime();
     ProgressLine progress = new ProgressLine(err);
-    GHist reader = withCandidates(arguments).listener(progress).build();
+    GHist.Builder settings = withCandidates(arguments).listener(progress);
     List<Path> files =
         arguments.files("INPUT").stream()
             .map(path -> path.toString().equals("-") ? STANDARD_INPUT : path)
@@ -117,38 +128,42 @@ final class BuildCommand implements Command {
     Path output = arguments.path(OUTPUT);
     Path target = output != null ? output : defaultOutput(files.getFirst());
     Outputs.check(target, Stream.concat(files.stream(), Stream.ofNullable(cuts)).toList());
+    GHist reader = settings.temporaryFolder(temporaryFolder(arguments, target)).build();
     HistogramCuts saved = cuts == null ? null : CutsFile.read(cuts);
     try (progress;
-        OpenTable input = saved == null ? reader.open(files) : reader.open(files, saved);
-        GHistIndexMatrix index =
-            index(
-                withColumns(arguments, input.table().names()).listener(progress).build(),
-                input.table(),
-                saved)) {
-      long built = System.nanoTime();
-      IndexFile.write(index, target);
-      double[] seconds = {(built - start) / 1e9, (System.nanoTime() - built) / 1e9};
+        OpenTable input = saved == null ? reader.open(files) : reader.open(files, saved)) {
+      Table table = input.table();
+      Set<String> known = table.names().collect(Collectors.toSet());
+      List<String> ignored = names(arguments, IGNORE, known);
+      GHist ghist = reader.withColumns(ignored, Set.copyOf(names(arguments, CATEGORICAL, known)));
+      IndexInfo index =
+          saved == null ? ghist.save(table, target) : ghist.save(table, saved, target);
+      double seconds = (System.nanoTime() - start) / 1e9;
       progress.close();
-      warnIfAbsent(progress, "label", arguments.text(LABEL), index.label().isPresent());
-      warnIfAbsent(progress, "weight", arguments.text(WEIGHT), index.weight().isPresent());
-      warnIfAbsent(progress, "group", arguments.text(GROUP), index.group().isPresent());
+      for (Option role : List.of(LABEL, WEIGHT, GROUP)) {
+        warnIfAbsent(progress, role.getLongOpt(), arguments.text(role), index);
+      }
       List<List<String>> lines = Terminal.overview(index);
-      lines.add(
-          List.of(
-              "size",
-              size(
-                  index,
-                  input.table(),
-                  List.of(
-                      names(
-                          arguments, IGNORE, input.table().names().collect(Collectors.toSet()))))));
+      lines.add(List.of("size", size(index, table, ignored)));
       lines.add(List.of("device", progress.device()));
-      lines.add(
-          List.of(
-              "time", Terminal.format("%.3f s to build, %.3f s to save", seconds[0], seconds[1])));
+      lines.add(List.of("time", Terminal.format("%.3f s", seconds)));
       lines.add(List.of("saved", target.toString()));
       Terminal.print(out, lines);
     }
+  }
+
+  /** The system's temporary folder is often memory, while the output's must have room on a disk. */
+  private static Path temporaryFolder(Arguments arguments, Path output) {
+    Path asked = arguments.path(TEMP);
+    if (asked != null && !Files.isDirectory(asked)) {
+      throw new UsageException("--temp: there is no folder " + asked);
+    }
+    if (asked != null) {
+      return asked;
+    }
+    return Outputs.isPipe(output)
+        ? Memory.MACHINE.folder()
+        : requireNonNull(output.toAbsolutePath().getParent());
   }
 
   private static GHist.Builder configure(Arguments arguments) {
@@ -168,6 +183,7 @@ final class BuildCommand implements Command {
     arguments.ifInteger(BITS, builder::bits);
     arguments.ifText(DEVICE, text -> builder.device(Device.parse(text)));
     arguments.ifInteger(THREADS, builder::threads);
+    arguments.ifText(MEMORY, text -> builder.memory(Sizes.parse(text)));
     return builder;
   }
 
@@ -188,17 +204,6 @@ final class BuildCommand implements Command {
         .categorical(candidates.apply(CATEGORICAL));
   }
 
-  private static GHist.Builder withColumns(Arguments arguments, Stream<String> columns) {
-    Set<String> known = columns.collect(Collectors.toSet());
-    return configure(arguments)
-        .ignore(names(arguments, IGNORE, known))
-        .categorical(names(arguments, CATEGORICAL, known));
-  }
-
-  private static GHistIndexMatrix index(GHist ghist, Table table, @Nullable HistogramCuts saved) {
-    return saved == null ? ghist.index(table) : ghist.index(table, saved);
-  }
-
   private static Optional<Layout> layout(String text) {
     return switch (text.toLowerCase(Locale.ROOT)) {
       case "auto" -> Optional.empty();
@@ -211,11 +216,12 @@ final class BuildCommand implements Command {
   }
 
   /** Splits a list at its commas and trims the names, except where a column has that very name. */
-  private static String[] names(Arguments arguments, Option option, Set<String> known) {
+  private static List<String> names(Arguments arguments, Option option, Set<String> known) {
     return arguments.all(option).stream()
         .flatMap(list -> known.contains(list) ? Stream.of(list) : Stream.of(list.split(",", 0)))
         .map(name -> known.contains(name) ? name : name.strip())
-        .toArray(String[]::new);
+        .distinct()
+        .toList();
   }
 
   private static Path defaultOutput(Path input) {
@@ -224,13 +230,13 @@ final class BuildCommand implements Command {
   }
 
   private static void warnIfAbsent(
-      ProgressLine progress, String role, @Nullable String name, boolean found) {
-    if (name != null && !found) {
+      ProgressLine progress, String role, @Nullable String name, IndexInfo index) {
+    if (name != null && !index.carried().containsKey(role)) {
       progress.warning("the input has no column '" + name + "', so the index has no " + role);
     }
   }
 
-  private static String size(GHistIndexMatrix index, Table table, List<String> ignored) {
+  private static String size(IndexInfo index, Table table, List<String> ignored) {
     long inputBytes =
         table.columns().stream()
             .filter(column -> index.cuts().indexOf(column.name()) >= 0)

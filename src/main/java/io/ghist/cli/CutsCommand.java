@@ -3,6 +3,7 @@ package io.ghist.cli;
 import io.ghist.format.CutsFile;
 import io.ghist.format.IndexFile;
 import io.ghist.format.IndexJson;
+import io.ghist.format.Outputs;
 import io.ghist.index.GHistIndexMatrix;
 import java.io.IOException;
 import java.io.PrintStream;

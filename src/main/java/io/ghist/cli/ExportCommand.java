@@ -2,6 +2,7 @@ package io.ghist.cli;
 
 import io.ghist.format.IndexExport;
 import io.ghist.format.IndexFile;
+import io.ghist.format.Outputs;
 import io.ghist.index.GHistIndexMatrix;
 import java.io.PrintStream;
 import java.nio.file.Path;

@@ -34,7 +34,7 @@ final class InspectCommand implements Command {
   }
 
   private static void print(GHistIndexMatrix index, PrintStream out) {
-    List<List<String>> lines = Terminal.overview(index);
+    List<List<String>> lines = Terminal.overview(index.info());
     lines.add(List.of("size", Sizes.bytes(index.indexBytes())));
     Terminal.print(out, lines);
     out.println();

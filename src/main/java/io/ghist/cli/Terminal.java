@@ -1,7 +1,7 @@
 package io.ghist.cli;
 
 import io.ghist.data.Absent;
-import io.ghist.index.BinnedIndex;
+import io.ghist.index.IndexInfo;
 import io.ghist.index.Layout;
 import java.io.PrintStream;
 import java.util.ArrayList;
@@ -36,7 +36,7 @@ final class Terminal {
   }
 
   /** Returns the labelled lines that describe an index, for {@link #print}. */
-  static List<List<String>> overview(BinnedIndex index) {
+  static List<List<String>> overview(IndexInfo index) {
     List<List<String>> lines = new ArrayList<>();
 
     lines.add(
@@ -45,13 +45,10 @@ final class Terminal {
             format(
                 "%s x %s, %s, %s",
                 count(index.rows(), "row"),
-                count(index.features(), "feature"),
+                count(index.cuts().features().size(), "feature"),
                 count(index.cuts().totalBins(), "bin"),
                 count(index.missingCells(), "missing cell"))));
-    index
-        .contents()
-        .carried()
-        .forEach((role, column) -> lines.add(List.of(role.toString(), column.name())));
+    index.carried().forEach((role, name) -> lines.add(List.of(role, name)));
     index
         .cuts()
         .missing()

@@ -1,14 +1,20 @@
 package io.ghist.data;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
 import io.ghist.support.GHistException;
 import io.ghist.support.Internal;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.math.BigInteger;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -60,37 +66,41 @@ public record Categories(List<String> texts, boolean ordered) implements Meaning
   }
 
   /**
-   * Returns a text column as int32, with just the texts that occur, sorted unless they are ordered.
-   * How a reader happened to number them then leaves no trace. Any other column stays as it is.
+   * Joins the parts of a text column as int32, with just the texts that occur, sorted unless they
+   * are ordered. How a reader happened to number them then leaves no trace.
    */
   @Internal
-  public static HostColumn inOrderOfTexts(HostColumn column) {
-    if (!(column.meaning() instanceof Categories old)) {
-      return column;
+  public static HostColumn inOrderOfTexts(List<HostColumn> parts, Arena arena) {
+    String name = parts.getFirst().name();
+    Categories first = (Categories) parts.getFirst().meaning();
+    // Different lists do not say how their texts go together.
+    boolean ordered =
+        first.ordered && parts.stream().allMatch(part -> part.meaning().equals(first));
+    Map<String, Integer> numbers = ordered ? new LinkedHashMap<>() : new TreeMap<>(UTF_8_ORDER);
+    for (HostColumn part : parts) {
+      Categories own = (Categories) part.meaning();
+      BitSet used = new BitSet();
+      part.forEachPresent(
+          (_, code) -> {
+            var _ = own.text(name, code);
+            used.set((int) code);
+          });
+      used.stream().forEach(code -> numbers.put(own.texts.get(code), 0));
     }
-    int[] codes = new int[Math.toIntExact(column.rows())];
-    long[] validity = new long[Math.ceilDiv(codes.length, Long.SIZE)];
-    column.copyValidity(0, codes.length, validity);
-    BitSet used = new BitSet();
-    for (int row = 0; row < codes.length; row++) {
-      double code = column.getDouble(row);
-      if (!Double.isNaN(code)) {
-        var _ = old.text(column.name(), (long) code);
-        codes[row] = (int) code;
-        used.set(codes[row]);
-      }
+    List<String> texts = List.copyOf(numbers.keySet());
+    IntStream.range(0, texts.size()).forEach(number -> numbers.put(texts.get(number), number));
+    List<HostColumn.Chunk> chunks = new ArrayList<>();
+    for (HostColumn part : parts) {
+      int[] renumbered =
+          ((Categories) part.meaning())
+              .texts.stream().mapToInt(text -> numbers.getOrDefault(text, 0)).toArray();
+      MemorySegment codes = arena.allocate(JAVA_INT, part.rows());
+      part.forEachPresent((row, code) -> codes.setAtIndex(JAVA_INT, row, renumbered[(int) code]));
+      chunks.add(
+          new HostColumn.Chunk(
+              part.rows(), codes.asReadOnly(), part.copyBitmap(0, part.rows(), arena)));
     }
-    Comparator<Integer> order =
-        old.ordered ? Comparator.naturalOrder() : Comparator.comparing(old.texts::get, UTF_8_ORDER);
-    List<Integer> kept = used.stream().boxed().sorted(order).toList();
-    int[] numbers = new int[old.texts.size() + 1];
-    IntStream.range(0, kept.size()).forEach(number -> numbers[kept.get(number)] = number);
-    Arrays.setAll(codes, row -> numbers[codes[row]]);
-    HostColumn.Chunk chunk =
-        new HostColumn.Chunk(
-            codes.length, MemorySegment.ofArray(codes), MemorySegment.ofArray(validity));
-    return new HostColumn(column.name(), ColumnType.INT32, List.of(chunk))
-        .meaning(new Categories(kept.stream().map(old.texts::get).toList(), old.ordered));
+    return new HostColumn(name, ColumnType.INT32, chunks).meaning(new Categories(texts, ordered));
   }
 
   private static int compare(String a, String b) {

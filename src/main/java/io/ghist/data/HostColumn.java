@@ -212,25 +212,52 @@ public final class HostColumn implements Column {
     MemorySegment values = NativeMemory.allocate(arena, count * size);
     copyValues(row, count, values);
     unifyNaNs(values, count);
-    MemorySegment validity = null;
+    MemorySegment bitmap = copyBitmap(row, count, arena);
+    for (long word = 0; bitmap != null && word * 64 < count; word++) {
+      for (long nulls = ~bitmap.getAtIndex(JAVA_LONG_UNALIGNED, word);
+          nulls != 0;
+          nulls &= nulls - 1) {
+        values.asSlice((word * 64 + Long.numberOfTrailingZeros(nulls)) * size, size).fill((byte) 0);
+      }
+    }
+    return new HostColumn(
+        name, type, meaning, List.of(new Chunk(count, values.asReadOnly(), bitmap)));
+  }
+
+  /** Returns the bitmap of some rows in whole words, or null if none of them is null. */
+  @Nullable MemorySegment copyBitmap(long row, long count, Arena arena) {
+    MemorySegment bitmap = null;
     long[] words = new long[BLOCK / 64];
     for (long done = 0; nullable && done < count; done += BLOCK) {
       int length = (int) Math.min(BLOCK, count - done);
       copyValidity(row + done, length, words);
       for (int word = 0; word * 64 < length; word++) {
-        for (long nulls = ~words[word]; nulls != 0; nulls &= nulls - 1) {
-          if (validity == null) {
-            validity = arena.allocate(Math.ceilDiv(count, 64) * 8).fill((byte) -1);
+        if (words[word] != -1) {
+          if (bitmap == null) {
+            bitmap = NativeMemory.allocate(arena, Math.ceilDiv(count, 64) * 8).fill((byte) -1);
           }
-          validity.setAtIndex(JAVA_LONG_UNALIGNED, done / 64 + word, words[word]);
-          long at = done + word * 64L + Long.numberOfTrailingZeros(nulls);
-          values.asSlice(at * size, size).fill((byte) 0);
+          bitmap.setAtIndex(JAVA_LONG_UNALIGNED, done / 64 + word, words[word]);
         }
       }
     }
-    MemorySegment bitmap = validity == null ? null : validity.asReadOnly();
-    return new HostColumn(
-        name, type, meaning, List.of(new Chunk(count, values.asReadOnly(), bitmap)));
+    return bitmap == null ? null : bitmap.asReadOnly();
+  }
+
+  /** Sees a row and its whole number. */
+  interface Visitor {
+    void visit(long row, long value);
+  }
+
+  /** Visits the rows that are not null, in a column of whole numbers below 2^53. */
+  void forEachPresent(Visitor visitor) {
+    for (int at = 0; at < chunks.length; at++) {
+      for (long i = 0; i < chunks[at].rows; i++) {
+        double value = getDouble(chunks[at], i);
+        if (!Double.isNaN(value)) {
+          visitor.visit(starts[at] + i, (long) value);
+        }
+      }
+    }
   }
 
   /** Takes the rows {@code from} to {@code from + length} of a chunk, after {@code done} others. */

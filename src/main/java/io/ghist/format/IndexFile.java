@@ -1,6 +1,5 @@
 package io.ghist.format;
 
-import io.ghist.data.Categories;
 import io.ghist.data.ColumnType;
 import io.ghist.data.HostColumn;
 import io.ghist.index.BinnedIndex;
@@ -9,11 +8,14 @@ import io.ghist.index.GHistIndexMatrix;
 import io.ghist.index.HitCounts;
 import io.ghist.index.Layout;
 import io.ghist.support.GHistException;
+import io.ghist.support.Internal;
 import io.ghist.support.Job;
 import io.ghist.support.Memory;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.channels.WritableByteChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -21,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
+import java.util.function.Function;
 
 /**
  * Saves and opens an index. The file is an Arrow IPC file with the columns {@code bins}, {@code
@@ -35,13 +38,27 @@ public final class IndexFile {
 
   /** Saves an index. If that fails, a file already at the path stays whole. */
   public static void write(GHistIndexMatrix index, Path path) {
-    AtomicFile.write(path, channel -> write(index, new Sink(channel)));
+    IndexWriter.write(index.contents(), index.chunks()::forEach, path);
   }
 
-  /** Maps a saved index, after checking every byte against the file's checksums. */
+  /** Writes the bytes of an index's file, and leaves the channel open. */
+  @Internal
+  public static void write(GHistIndexMatrix index, WritableByteChannel channel) throws IOException {
+    IndexWriter.write(index.contents(), index.chunks()::forEach, channel);
+  }
+
+  /**
+   * Maps a saved index, or a folder of its parts, after checking every byte against the checksums.
+   */
   public static GHistIndexMatrix read(Path path) {
     return Memory.MACHINE.inNewArena(
-        arena -> read(MappedFile.map(path, Memory.MACHINE, arena), path, arena));
+        arena -> {
+          Function<Path, GHistIndexMatrix> reader =
+              file -> read(MappedFile.map(file, Memory.MACHINE, arena), file, arena);
+          return Files.isDirectory(path)
+              ? IndexParts.join(IndexParts.list(path), reader, arena)
+              : reader.apply(path);
+        });
   }
 
   /** Checks what {@link #read} does, and that the bins are in range and match the hit counts. */
@@ -90,43 +107,6 @@ public final class IndexFile {
       throw new GHistException(
           path + " is damaged: its parts do not fit together; build it again", e);
     }
-  }
-
-  private static void write(GHistIndexMatrix index, Sink out) throws IOException {
-    List<IpcWriter.Spec> specs = new ArrayList<>();
-    int listSize = index.layout() == Layout.SPARSE ? IpcWriter.Spec.VARIABLE : index.features();
-    specs.add(new IpcWriter.Spec("bins", IpcTypes.integer(index.bits(), false), listSize));
-    Map<Carried, HostColumn> carried = index.contents().carried();
-    carried.forEach(
-        (role, column) -> specs.add(new IpcWriter.Spec(role.toString(), column.type(), 0)));
-    List<Map.Entry<String, String>> metadata = new ArrayList<>();
-    metadata.add(Map.entry("ghist.version", Integer.toString(Seal.VERSION)));
-    metadata.add(Map.entry("ghist.features", IndexJson.featureLists(index)));
-    for (Map.Entry<Carried, HostColumn> each : carried.entrySet()) {
-      if (each.getValue().meaning() instanceof Categories categories) {
-        metadata.add(
-            Map.entry("ghist." + each.getKey() + ".texts", IndexJson.textList(categories.texts())));
-      }
-    }
-    IpcWriter arrow = new IpcWriter(out, specs, metadata);
-    for (GHistIndexMatrix.Chunk chunk : index.chunks()) {
-      try (Arena copies = Arena.ofConfined()) {
-        List<HostColumn.Chunk> columns = new ArrayList<>();
-        columns.add(
-            new HostColumn.Chunk(
-                chunk.bins().byteSize() / (index.bits() / Byte.SIZE), chunk.bins(), null));
-        carried
-            .values()
-            .forEach(
-                column ->
-                    columns.addAll(column.copy(chunk.firstRow(), chunk.rows(), copies).chunks()));
-        arrow.writeBatch(chunk.rows(), columns, chunk.rowPointers());
-      }
-    }
-    byte[] footer = arrow.finish();
-    long summaryAt = out.position();
-    IndexSummary.write(index, out);
-    Seal.write(out, summaryAt, footer);
   }
 
   /** Returns the column that follows the bins and {@code position} others. */

@@ -86,7 +86,7 @@ public final class IndexJson {
   /**
    * Returns what it takes to read an index's raw bins, in few bytes even for a million features.
    */
-  static String featureLists(BinnedIndex index) throws IOException {
+  static String featureLists(BinnedIndex.Contents index) throws IOException {
     List<FeatureCuts> features = index.cuts().features();
     StringWriter text = new StringWriter();
     try (JsonGenerator json = JSON.createGenerator(text)) {
@@ -95,7 +95,7 @@ public final class IndexJson {
       writeTexts(json, features.stream().map(FeatureCuts::name).toList());
       json.writeFieldName("bins");
       json.writeArray(features.stream().mapToInt(FeatureCuts::bins).toArray(), 0, features.size());
-      if (index.layout() == Layout.SPARSE) {
+      if (index.storage().layout() == Layout.SPARSE) {
         json.writeFieldName("unstoredBins");
         json.writeArray(
             IntStream.range(0, features.size()).map(index::unstoredBin).toArray(),

@@ -10,10 +10,10 @@ import io.ghist.data.HostColumn;
 import io.ghist.data.Meaning;
 import io.ghist.data.Unit;
 import io.ghist.data.ValueType;
+import io.ghist.index.BinnedIndex;
 import io.ghist.index.Blanks;
 import io.ghist.index.Carried;
 import io.ghist.index.FeatureCuts;
-import io.ghist.index.GHistIndexMatrix;
 import io.ghist.index.HistogramCuts;
 import io.ghist.index.Layout;
 import io.ghist.index.SparseCodes;
@@ -59,14 +59,14 @@ record IndexSummary(
   /** What the Arrow schema does not say of a carried column. */
   record Heading(String name, Meaning meaning) {}
 
-  static void write(GHistIndexMatrix index, Sink sink) throws IOException {
+  static void write(BinnedIndex.Contents index, Sink sink) throws IOException {
     Writer out = new Writer(sink);
-    out.numbers(index.rows(), index.bits(), index.features());
-    out.text(index.layout().toString());
+    out.numbers(index.rows(), index.storage().bits(), index.features());
+    out.text(index.storage().layout().toString());
     out.text(index.cuts().absent().toString());
     out.text(index.cuts().blanks().missing());
     for (Carried role : Carried.values()) {
-      HostColumn column = index.carried(role).orElse(null);
+      HostColumn column = index.carried().get(role);
       out.text(column == null ? null : column.name());
       if (column != null) {
         out.meaning(column.meaning());
@@ -85,7 +85,7 @@ record IndexSummary(
       out.numbers(keys.length);
       out.numbers(keys);
       out.numbers(index.unstoredBin(f));
-      out.numbers(index.hitCounts(f));
+      out.numbers(index.hits().bins()[f]);
     }
     out.flush();
   }

@@ -1,7 +1,5 @@
 package io.ghist.format;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.flatbuffers.FlatBufferBuilder;
 import io.ghist.data.ColumnType;
 import io.ghist.data.HostColumn;
@@ -31,7 +29,6 @@ import org.apache.arrow.flatbuf.MetadataVersion;
 import org.apache.arrow.flatbuf.RecordBatch;
 import org.apache.arrow.flatbuf.Schema;
 import org.apache.arrow.flatbuf.Type;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Writes an Arrow IPC file straight from memory segments. Unlike Arrow's own writer it needs no
@@ -53,6 +50,9 @@ final class IpcWriter {
               .formatted(name, value, meaning));
     }
   }
+
+  /** The length of an array in a batch, and how many of its values are null. */
+  record Node(long length, long nulls) {}
 
   private record Written(long start, int metadataBytes, long bodyBytes) {}
 
@@ -84,48 +84,49 @@ final class IpcWriter {
 
   /** Writes a batch from one chunk per column. That of a list column holds the elements. */
   void writeBatch(long rows, List<HostColumn.Chunk> chunks) throws IOException {
-    writeBatch(rows, chunks, null);
-  }
-
-  /** As {@link #writeBatch(long, List)}, with the offsets of the one list of variable size. */
-  void writeBatch(long rows, List<HostColumn.Chunk> chunks, @Nullable MemorySegment offsets)
-      throws IOException {
-    List<long[]> nodes = new ArrayList<>();
+    List<Node> nodes = new ArrayList<>();
     List<MemorySegment> buffers = new ArrayList<>();
     for (int i = 0; i < specs.size(); i++) {
       HostColumn.Chunk chunk = chunks.get(i);
       if (specs.get(i).listSize != 0) {
-        nodes.add(new long[] {rows, 0});
+        nodes.add(new Node(rows, 0));
         buffers.add(NOTHING);
       }
-      if (specs.get(i).listSize == Spec.VARIABLE) {
-        buffers.add(requireNonNull(offsets));
-      }
+
       MemorySegment validity = chunk.validity() == null ? NOTHING : chunk.validity();
-      nodes.add(new long[] {chunk.rows(), countNulls(validity)});
+      nodes.add(new Node(chunk.rows(), countNulls(validity)));
       buffers.add(validity);
       buffers.addAll(IpcLayouts.buffers(specs.get(i), chunk));
     }
+    beginBatch(rows, nodes, buffers.stream().map(MemorySegment::byteSize).toList());
+    for (MemorySegment buffer : buffers) {
+      out.write(buffer);
+      endBuffer();
+    }
+  }
+
+  /** Starts a batch whose buffers, of these sizes, the caller then writes to the sink and ends. */
+  void beginBatch(long rows, List<Node> nodes, List<Long> sizes) throws IOException {
     FlatBufferBuilder builder = new FlatBufferBuilder();
     RecordBatch.startNodesVector(builder, nodes.size());
-    nodes.reversed().forEach(node -> FieldNode.createFieldNode(builder, node[0], node[1]));
+    nodes.reversed().forEach(node -> FieldNode.createFieldNode(builder, node.length, node.nulls));
     int nodeVector = builder.endVector();
-    long bodyBytes = buffers.stream().mapToLong(IpcWriter::paddedSize).sum();
-    RecordBatch.startBuffersVector(builder, buffers.size());
+    long bodyBytes = sizes.stream().mapToLong(IpcWriter::padded).sum();
+    RecordBatch.startBuffersVector(builder, sizes.size());
     long at = bodyBytes;
-    for (MemorySegment buffer : buffers.reversed()) {
-      at -= paddedSize(buffer);
-      Buffer.createBuffer(builder, at, buffer.byteSize());
+    for (long size : sizes.reversed()) {
+      at -= padded(size);
+      Buffer.createBuffer(builder, at, size);
     }
     int header =
         RecordBatch.createRecordBatch(builder, rows, nodeVector, builder.endVector(), 0, 0);
     long start = out.position();
     writeMessage(builder, MessageHeader.RecordBatch, header, bodyBytes);
     batches.add(new Written(start, (int) (out.position() - start), bodyBytes));
-    for (MemorySegment buffer : buffers) {
-      out.write(buffer);
-      out.padTo(ALIGNMENT);
-    }
+  }
+
+  void endBuffer() throws IOException {
+    out.padTo(ALIGNMENT);
   }
 
   /** Ends the batches, and returns the bytes that must end the file. Others may go in between. */
@@ -217,8 +218,8 @@ final class IpcWriter {
     return nulls;
   }
 
-  private static long paddedSize(MemorySegment buffer) {
-    return Sizes.align(buffer.byteSize(), ALIGNMENT);
+  private static long padded(long size) {
+    return Sizes.align(size, ALIGNMENT);
   }
 
   private static byte[] ints(int... values) {

@@ -3,6 +3,8 @@ package io.ghist.index;
 import io.ghist.data.HostColumn;
 import io.ghist.support.Internal;
 import java.lang.foreign.Arena;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -22,6 +24,45 @@ public abstract sealed class BinnedIndex implements AutoCloseable
       Storage storage,
       HitCounts hits,
       Map<Carried, HostColumn> carried) {
+    private static final long DENSE_CHUNK_BYTES = 1L << 30;
+    private static final long SPARSE_CHUNK_ROWS = 1 << 16;
+
+    public int features() {
+      return hits.bins().length;
+    }
+
+    /** Returns the rows of every chunk but the last, a power of two. */
+    public long chunkRows() {
+      return storage.layout() == Layout.SPARSE
+          ? SPARSE_CHUNK_ROWS
+          : Long.highestOneBit(Math.max(1, DENSE_CHUNK_BYTES / storage.binBytes() / features()));
+    }
+
+    /** As {@link BinnedIndex#unstoredBin}. */
+    public int unstoredBin(int feature) {
+      SparseCodes codes = storage.codes();
+      return codes != null ? codes.unstored(feature) : GHistIndexMatrix.MISSING;
+    }
+
+    public IndexInfo info() {
+      Map<String, String> names = new LinkedHashMap<>();
+      carried.forEach((role, column) -> names.put(role.toString(), column.name()));
+      return new IndexInfo(
+          cuts,
+          rows,
+          storage.layout(),
+          storage.bits(),
+          storage.bytes(rows, hits),
+          entries(),
+          hits.missingCells(),
+          Collections.unmodifiableMap(names));
+    }
+
+    private long entries() {
+      SparseCodes codes = storage.codes();
+      return codes != null ? codes.entries(rows, hits) : rows * features() - hits.missingCells();
+    }
+
     /** Returns the same contents for bins in another form. */
     public Contents in(Storage other) {
       return new Contents(cuts, rows, other, hits, carried);
@@ -48,7 +89,7 @@ public abstract sealed class BinnedIndex implements AutoCloseable
 
   /** Returns the number of features. */
   public final int features() {
-    return contents.hits.bins().length;
+    return contents.features();
   }
 
   /** Returns the width of a stored bin: 8, 16 or 32. */
@@ -69,10 +110,13 @@ public abstract sealed class BinnedIndex implements AutoCloseable
   /** Returns the number of entries of a sparse index, or of a dense one's cells that have a bin. */
   public final long entries() {
     checkOpen();
-    SparseCodes codes = contents.storage.codes();
-    return codes != null
-        ? codes.entries(rows(), contents.hits)
-        : rows() * features() - missingCells();
+    return contents.entries();
+  }
+
+  /** Returns the shape and the sizes as one value. */
+  public final IndexInfo info() {
+    checkOpen();
+    return contents.info();
   }
 
   /**
@@ -80,9 +124,7 @@ public abstract sealed class BinnedIndex implements AutoCloseable
    * for sparse input whose absent entries are 0, and {@link GHistIndexMatrix#MISSING} otherwise.
    */
   public final int unstoredBin(int feature) {
-    Objects.checkIndex(feature, features());
-    SparseCodes codes = contents.storage.codes();
-    return codes != null ? codes.unstored(feature) : GHistIndexMatrix.MISSING;
+    return contents.unstoredBin(Objects.checkIndex(feature, features()));
   }
 
   /** Returns the number of rows in each bin of a feature, whatever their weights. */

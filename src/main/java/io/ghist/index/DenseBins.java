@@ -1,10 +1,7 @@
 package io.ghist.index;
 
-import java.lang.foreign.Arena;
-
 /** Reads {@link Layout#DENSE}. */
 final class DenseBins implements Bins {
-  private static final long MAX_CHUNK_BYTES = 1L << 30;
 
   private final int bits;
   private final int[] missingCodes;
@@ -24,19 +21,8 @@ final class DenseBins implements Bins {
   }
 
   @Override
-  public long chunkRows() {
-    return Long.highestOneBit(Math.max(1, MAX_CHUNK_BYTES / rowBytes));
-  }
-
-  @Override
   public boolean fits(GHistIndexMatrix.Chunk chunk) {
     return chunk.bins().byteSize() == chunk.rows() * rowBytes;
-  }
-
-  @Override
-  public GHistIndexMatrix.Chunk slice(RawBins all, long firstRow, long rows, Arena arena) {
-    return new GHistIndexMatrix.Chunk(
-        firstRow, rows, all.bins().asSlice(firstRow * rowBytes, rows * rowBytes), null);
   }
 
   @Override

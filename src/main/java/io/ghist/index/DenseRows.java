@@ -1,16 +1,18 @@
 package io.ghist.index;
 
+import static java.util.Objects.requireNonNull;
+
 import java.lang.foreign.MemorySegment;
 import java.util.stream.IntStream;
 
 /**
- * A dense index as the rows of a sparse one, which leaves out its missing cells. It looks at a
- * 64-bit word of cells at a time, since most are missing where that layout is the smaller.
+ * Dense rows as those of a sparse index, which leaves out its missing cells. It looks at a 64-bit
+ * word of cells at a time, since most are missing where that layout is the smaller.
  */
 final class DenseRows implements SparseWriter.Source {
   private static final int WORDS_PER_COUNT = 1 << 10;
 
-  private final GHistIndexMatrix index;
+  private final GHistIndexMatrix.Chunk dense;
   private final int partRows;
   private final int bits;
   private final int[] offsets;
@@ -22,25 +24,27 @@ final class DenseRows implements SparseWriter.Source {
   /** The same if nothing is missing, as a cell with all bits set may then be a bin; else 0. */
   private final long alwaysPresent;
 
-  /** Takes parts of a power of two of rows, so that none lies in two chunks. */
-  DenseRows(GHistIndexMatrix index, SparseCodes codes, int partRows) {
-    this.index = index;
+  DenseRows(GHistIndexMatrix.Chunk dense, int bits, BinnedIndex.Contents wanted, int partRows) {
+    this.dense = dense;
     this.partRows = partRows;
-    bits = index.bits();
-    offsets = IntStream.range(0, index.features()).map(codes::offset).toArray();
+    this.bits = bits;
+    offsets =
+        IntStream.range(0, wanted.features())
+            .map(requireNonNull(wanted.storage().codes())::offset)
+            .toArray();
     rowBytes = Math.multiplyExact(offsets.length, bits / Byte.SIZE);
     topBits = Long.divideUnsigned(-1, (1L << bits) - 1) << (bits - 1);
-    alwaysPresent = index.missingCells() == 0 ? topBits : 0;
+    alwaysPresent = wanted.hits().missingCells() == 0 ? topBits : 0;
   }
 
   @Override
   public int parts() {
-    return Math.toIntExact(Math.ceilDiv(index.rows(), partRows));
+    return Math.toIntExact(Math.ceilDiv(dense.rows(), partRows));
   }
 
   @Override
   public long firstRow(int part) {
-    return Math.min(index.rows(), (long) part * partRows);
+    return Math.min(dense.rows(), (long) part * partRows);
   }
 
   @Override
@@ -113,11 +117,8 @@ final class DenseRows implements SparseWriter.Source {
   }
 
   private MemorySegment cellsOf(int part) {
-    GHistIndexMatrix.Chunk chunk = index.chunkOf(firstRow(part));
-    return chunk
+    return dense
         .bins()
-        .asSlice(
-            (firstRow(part) - chunk.firstRow()) * rowBytes,
-            (firstRow(part + 1) - firstRow(part)) * rowBytes);
+        .asSlice(firstRow(part) * rowBytes, (firstRow(part + 1) - firstRow(part)) * rowBytes);
   }
 }

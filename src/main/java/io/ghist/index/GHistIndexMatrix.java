@@ -7,7 +7,7 @@ import io.ghist.support.Internal;
 import io.ghist.support.Job;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -44,27 +44,28 @@ public final class GHistIndexMatrix extends BinnedIndex {
 
   private final Bins reader;
   private final Chunk[] chunks;
+  private final long[] firstRows;
   private final int chunkShift;
 
   /** Takes ownership of an arena, which holds the chunks. */
   @Internal
   public GHistIndexMatrix(Contents contents, List<Chunk> chunks, Arena arena) {
-    this(contents, Bins.of(contents.cuts(), contents.storage()), chunks, arena);
-  }
-
-  private GHistIndexMatrix(Contents contents, Bins reader, List<Chunk> chunks, Arena arena) {
     super(contents, arena);
-    this.reader = reader;
+    reader = Bins.of(contents.cuts(), contents.storage());
     this.chunks = chunks.toArray(new Chunk[0]);
-    long chunkRows = reader.chunkRows();
-    chunkShift = Long.numberOfTrailingZeros(chunkRows);
-    boolean fit = chunks.size() == Math.ceilDiv(rows(), chunkRows);
+    chunkShift = Long.numberOfTrailingZeros(contents.chunkRows());
+    firstRows = new long[chunks.size() + 1];
+    boolean fit = true;
     for (int i = 0; fit && i < chunks.size(); i++) {
+      Chunk chunk = chunks.get(i);
       fit =
-          chunks.get(i).rows == Math.min(chunkRows, rows() - i * chunkRows)
-              && reader.fits(chunks.get(i));
+          chunk.firstRow == firstRows[i]
+              && chunk.rows > 0
+              && chunk.rows <= contents.chunkRows()
+              && reader.fits(chunk);
+      firstRows[i + 1] = firstRows[i] + chunk.rows;
     }
-    if (!fit) {
+    if (!fit || firstRows[chunks.size()] != rows()) {
       throw new IllegalArgumentException("the bins do not fill " + rows() + " rows");
     }
   }
@@ -72,13 +73,7 @@ public final class GHistIndexMatrix extends BinnedIndex {
   /** Takes ownership of an arena, which holds all rows in one block. */
   @Internal
   public static GHistIndexMatrix wrap(Contents contents, RawBins bins, Arena arena) {
-    Bins reader = Bins.of(contents.cuts(), contents.storage());
-    List<Chunk> chunks = new ArrayList<>();
-    for (long row = 0; row < contents.rows(); row += reader.chunkRows()) {
-      chunks.add(
-          reader.slice(bins, row, Math.min(reader.chunkRows(), contents.rows() - row), arena));
-    }
-    return new GHistIndexMatrix(contents, reader, chunks, arena);
+    return new GHistIndexMatrix(contents, bins.chunks(contents, arena), arena);
   }
 
   /** Returns the local bin of one cell, or {@link #MISSING}. */
@@ -121,7 +116,10 @@ public final class GHistIndexMatrix extends BinnedIndex {
     }
   }
 
-  /** Returns the raw memory, without a copy. The boundaries depend only on the index's shape. */
+  /**
+   * Returns the raw memory, without a copy. The boundaries depend only on the index's shape, and
+   * for one that was opened from parts, on theirs.
+   */
   public List<Chunk> chunks() {
     checkOpen();
     return List.of(chunks);
@@ -136,19 +134,24 @@ public final class GHistIndexMatrix extends BinnedIndex {
     }
     Storage storage =
         new Storage(Storage.bitsFor(cuts().totalBins() + 1), SparseCodes.leavingOutMissing(cuts()));
+    Contents wanted = contents().in(storage);
     try (GHistIndexMatrix sparse =
         job.memory()
             .inNewArena(
                 arena ->
-                    wrap(
-                        contents().in(storage),
-                        Relayout.convert(this, storage, arena, job),
-                        arena))) {
+                    new GHistIndexMatrix(
+                        wanted, Relayout.convert(this, wanted, arena, job), arena))) {
       return sparse.padded();
     }
   }
 
-  Chunk chunkOf(long row) {
-    return chunks[(int) (Objects.checkIndex(row, rows()) >> chunkShift)];
+  private Chunk chunkOf(long row) {
+    int at = (int) (Objects.checkIndex(row, rows()) >> chunkShift);
+    if (row >= firstRows[at + 1]) {
+      // Each part of an index ends with a short chunk.
+      int found = Arrays.binarySearch(firstRows, row);
+      at = found >= 0 ? found : -found - 2;
+    }
+    return chunks[at];
   }
 }

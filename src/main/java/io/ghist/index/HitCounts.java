@@ -28,6 +28,16 @@ public record HitCounts(long[][] bins, long[] missing) {
     return new HitCounts(bins, missing);
   }
 
+  /** Adds the counts of other rows. */
+  public void add(HitCounts other) {
+    for (int f = 0; f < bins.length; f++) {
+      missing[f] += other.missing[f];
+      for (int bin = 0; bin < bins[f].length; bin++) {
+        bins[f][bin] += other.bins[f][bin];
+      }
+    }
+  }
+
   public long missingCells() {
     return Arrays.stream(missing).sum();
   }

@@ -5,38 +5,57 @@ import io.ghist.support.Job;
 import io.ghist.support.NativeMemory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 
-/** Rewrites the bins of an index in the other layout. */
+/** Rewrites bins in the other layout. */
 @Internal
 public final class Relayout {
   private static final int CELLS_PER_PART = 1 << 20;
 
   private Relayout() {}
 
-  /** Returns the bins in the storage {@code wanted}, whose layout is not the index's. */
-  public static RawBins convert(GHistIndexMatrix index, Storage wanted, Arena arena, Job job) {
-    int partRows = Integer.highestOneBit(Math.max(1, CELLS_PER_PART / index.features()));
-    SparseCodes codes = wanted.codes();
-    return codes == null
-        ? toDense(index, wanted, partRows, arena, job)
-        : SparseWriter.write(new DenseRows(index, codes, partRows), wanted.bits(), arena, job);
+  /** Returns the rows of an index as the chunks of {@code wanted}, which has the other layout. */
+  public static List<GHistIndexMatrix.Chunk> convert(
+      GHistIndexMatrix index, BinnedIndex.Contents wanted, Arena arena, Job job) {
+    if (index.layout() == Layout.SPARSE) {
+      return toDense(index, wanted.storage(), arena, job).chunks(wanted, arena);
+    }
+    return index.chunks().stream()
+        .flatMap(chunk -> toSparse(chunk, index.bits(), wanted, arena, job).stream())
+        .toList();
   }
 
-  private static RawBins toDense(
-      GHistIndexMatrix index, Storage wanted, int partRows, Arena arena, Job job) {
+  /** Returns some dense rows of {@code bits} bits as chunks of an index in the sparse layout. */
+  public static List<GHistIndexMatrix.Chunk> toSparse(
+      GHistIndexMatrix.Chunk dense, int bits, BinnedIndex.Contents wanted, Arena arena, Job job) {
+    DenseRows source = new DenseRows(dense, bits, wanted, partRows(wanted.features()));
+    RawBins bins = SparseWriter.write(source, wanted.storage().bits(), arena, job);
+    return Chunks.split(
+        new GHistIndexMatrix.Chunk(dense.firstRow(), dense.rows(), bins.bins(), bins.rowPointers()),
+        wanted,
+        arena);
+  }
+
+  private static RawBins toDense(GHistIndexMatrix index, Storage wanted, Arena arena, Job job) {
+    long rows = index.rows();
     int features = index.features();
-    MemorySegment bins = NativeMemory.allocate(arena, index.rows() * features * wanted.binBytes());
+    int partRows = partRows(features);
+    MemorySegment bins = NativeMemory.allocate(arena, rows * features * wanted.binBytes());
     job.forEach(
-        Math.toIntExact(Math.ceilDiv(index.rows(), partRows)),
+        Math.toIntExact(Math.ceilDiv(rows, partRows)),
         part -> {
           CodeBuffer buffer = new CodeBuffer(wanted.bits());
           int[] cells = new int[features];
-          long first = (long) part * partRows;
-          for (long row = first; row < Math.min(index.rows(), first + partRows); row++) {
+          long from = (long) part * partRows;
+          for (long row = from; row < Math.min(rows, from + partRows); row++) {
             index.readRow(row, cells);
             buffer.write(cells, features, bins, row * features);
           }
         });
     return new RawBins(bins, null);
+  }
+
+  private static int partRows(int features) {
+    return Math.max(1, CELLS_PER_PART / features);
   }
 }

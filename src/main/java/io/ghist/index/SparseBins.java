@@ -1,14 +1,9 @@
 package io.ghist.index;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import static java.util.Objects.requireNonNull;
-
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /** Reads {@link Layout#SPARSE}. */
 final class SparseBins implements Bins {
-  private static final long CHUNK_ROWS = 1 << 16;
 
   private final SparseCodes codes;
   private final int bits;
@@ -19,33 +14,12 @@ final class SparseBins implements Bins {
   }
 
   @Override
-  public long chunkRows() {
-    return CHUNK_ROWS;
-  }
-
-  @Override
   public boolean fits(GHistIndexMatrix.Chunk chunk) {
     MemorySegment pointers = chunk.rowPointers();
     return pointers != null
         && pointers.byteSize() == (chunk.rows() + 1) * Long.BYTES
         && chunk.rowStart(0) == 0
         && chunk.rowStart(chunk.rows()) * (bits / Byte.SIZE) == chunk.bins().byteSize();
-  }
-
-  @Override
-  public GHistIndexMatrix.Chunk slice(RawBins all, long firstRow, long rows, Arena arena) {
-    long[] pointers =
-        requireNonNull(all.rowPointers())
-            .asSlice(firstRow * Long.BYTES, (rows + 1) * Long.BYTES)
-            .toArray(JAVA_LONG);
-    long first = pointers[0];
-    for (int i = 0; i < pointers.length; i++) {
-      pointers[i] -= first;
-    }
-    int size = bits / Byte.SIZE;
-    MemorySegment bins = all.bins().asSlice(first * size, pointers[(int) rows] * size);
-    return new GHistIndexMatrix.Chunk(
-        firstRow, rows, bins, arena.allocateFrom(JAVA_LONG, pointers));
   }
 
   @Override

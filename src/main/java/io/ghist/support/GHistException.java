@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.util.concurrent.CancellationException;
 
 /** A failure that the user can act on. Its message names the file, row, column or device. */
-public final class GHistException extends RuntimeException {
+public sealed class GHistException extends RuntimeException permits DeviceFailure {
   private static final long serialVersionUID = 1;
 
   /** Creates a failure with a message for the user. */

@@ -44,7 +44,7 @@ class CommandsTest {
       IndexFile.write(index, folder.resolve("expected"));
     }
     assertThat(run("build " + flights + " -o @found --threads 3 --device " + device))
-        .contains("200,000 rows x 3 features", "dense, 8 bits", "600.0 kB", "device", "s to build");
+        .contains("200,000 rows x 3 features", "dense, 8 bits", "600.0 kB", "device", "time");
     assertThat(folder.resolve("found")).hasSameBinaryContentAs(folder.resolve("expected"));
   }
 

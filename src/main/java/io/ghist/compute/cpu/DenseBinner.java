@@ -45,10 +45,15 @@ final class DenseBinner {
     hits = binning.newHitCounts();
   }
 
-  long[][] run() {
+  long[][] hits() {
+    return hits;
+  }
+
+  /** Bins some rows to the start of the target. */
+  void bin(long firstRow, long rows) {
     int groupSize = GROUP_WORDS * perWord;
     int groups = Math.ceilDiv(spans.length, groupSize);
-    long rows = spans[0].length();
+
     int parts = Math.clamp(rows / 512, 1, Math.ceilDiv(4 * job.threads(), groups));
     job.forEach(
         groups,
@@ -58,12 +63,12 @@ final class DenseBinner {
           job.forEach(
               tables.length, f -> tables[f] = new BinTable(binning, first + f, spans[first + f]));
           job.forEach(
-              parts, part -> bin(first, tables, rows * part / parts, rows * (part + 1) / parts));
+              parts,
+              part -> bin(first, tables, firstRow, rows * part / parts, rows * (part + 1) / parts));
         });
-    return hits;
   }
 
-  private void bin(int first, BinTable[] tables, long from, long to) {
+  private void bin(int first, BinTable[] tables, long firstRow, long from, long to) {
     KeyBlock block = KeyBlock.get();
     int[][][] words = WORDS.get();
     Counter[] counters = new Counter[binning.wantsHits() ? tables.length : 0];
@@ -74,7 +79,7 @@ final class DenseBinner {
       for (int f = 0; f < tables.length; f++) {
         for (int at = 0; at < rows; at += KeyBlock.ROWS) {
           int size = Math.min(KeyBlock.ROWS, rows - at);
-          block.load(spans[first + f], strip + at, size);
+          block.load(spans[first + f], firstRow + strip + at, size);
           tables[f].bin(block, lookup);
           if (f < counters.length) {
             counters[f].count(block.slots, size);

@@ -1,6 +1,6 @@
 package io.ghist.compute.opencl;
 
-import io.ghist.support.GHistException;
+import io.ghist.support.DeviceFailure;
 import java.nio.charset.StandardCharsets;
 import java.util.function.Function;
 import org.jocl.CL;
@@ -18,10 +18,7 @@ final class Cl {
 
   static void check(int status) {
     if (status != CL.CL_SUCCESS) {
-      throw new GHistException(
-          "the OpenCL device failed with "
-              + CL.stringFor_errorCode(status)
-              + "; the cpu device gives the same result");
+      throw new DeviceFailure("the OpenCL device failed with " + CL.stringFor_errorCode(status));
     }
   }
 

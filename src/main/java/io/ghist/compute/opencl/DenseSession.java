@@ -3,17 +3,17 @@ package io.ghist.compute.opencl;
 import io.ghist.compute.Binned;
 import io.ghist.compute.Binning;
 import io.ghist.compute.Features;
+import io.ghist.compute.Windowed;
 import io.ghist.index.DeviceIndex;
 import io.ghist.index.RawBins;
 import io.ghist.index.Storage;
 import io.ghist.support.Job;
-import io.ghist.support.NativeMemory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.function.BiConsumer;
 
 /** A build of dense input, which goes to the device in slices. */
-final class DenseSession extends OpenClSession {
+final class DenseSession extends OpenClSession implements Windowed {
   private final int features;
   private final Slices slices;
 
@@ -45,24 +45,33 @@ final class DenseSession extends OpenClSession {
 
   @Override
   public Binned<RawBins> bin(Binning binning, Arena arena) {
+    return binWhole(binning, rows(), arena);
+  }
+
+  @Override
+  public long[][] bin(Binning binning, MemorySegment window, Taker taker) {
     long rowBytes = binning.rowBytes();
-    MemorySegment target = NativeMemory.allocate(arena, rows() * rowBytes);
-    int batchRows = Math.clamp(bufferBytes / rowBytes, 1, Slice.MAX_ROWS);
-    long[][] hits =
-        binSlices(
-            binning,
-            (pass, slice) -> {
-              try (ClBuffer bins = context.allocate(Math.min(batchRows, slice.rows()) * rowBytes)) {
-                for (int from = 0; from < slice.rows(); from += batchRows) {
-                  int rows = Math.min(batchRows, slice.rows() - from);
-                  pass.bin(slice, from, rows, bins, 0);
-                  MemorySegment part =
-                      target.asSlice((slice.firstRow() + from) * rowBytes, rows * rowBytes);
-                  context.transfers().download(bins.handle(), 0, part, job);
-                }
+    long step = window.byteSize() / rowBytes;
+    int batchRows = Math.clamp(Math.min(step, bufferBytes / rowBytes), 1, Slice.MAX_ROWS);
+    return binSlices(
+        binning,
+        (pass, slice) -> {
+          try (ClBuffer bins = context.allocate(Math.min(batchRows, slice.rows()) * rowBytes)) {
+            for (int from = 0, rows; from < slice.rows(); from += rows) {
+              long row = slice.firstRow() + from;
+              long filled = row % step;
+              rows = (int) Math.min(Math.min(batchRows, slice.rows() - from), step - filled);
+              pass.bin(slice, from, rows, bins, 0);
+              context
+                  .transfers()
+                  .download(
+                      bins.handle(), 0, window.asSlice(filled * rowBytes, rows * rowBytes), job);
+              if (filled + rows == step || row + rows == rows()) {
+                taker.take(row - filled, filled + rows);
               }
-            });
-    return new Binned<>(new RawBins(target, null), hits);
+            }
+          }
+        });
   }
 
   @Override

@@ -1,16 +1,23 @@
-package io.ghist.cli;
+package io.ghist.format;
 
 import io.ghist.support.GHistException;
+import io.ghist.support.Internal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
 /** Refuses a bad output path before any work is spent. */
-final class Outputs {
+@Internal
+public final class Outputs {
   private Outputs() {}
 
-  static void check(Path output, List<Path> inputs) {
+  /** Returns whether an output is a pipe or a device, which is written to rather than replaced. */
+  public static boolean isPipe(Path output) {
+    return Files.exists(output) && !Files.isRegularFile(output);
+  }
+
+  public static void check(Path output, List<Path> inputs) {
     if (Files.isDirectory(output)) {
       throw new GHistException("the output " + output + " is a folder; name a file with -o");
     }

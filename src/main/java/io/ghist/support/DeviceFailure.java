@@ -1,0 +1,20 @@
+package io.ghist.support;
+
+/** A failure of an OpenCL device, a lack of memory included, that the CPU would not have. */
+public final class DeviceFailure extends GHistException {
+  private static final long serialVersionUID = 1;
+
+  private final String problem;
+
+  /** Takes what went wrong, without advice. */
+  @Internal
+  public DeviceFailure(String problem) {
+    super(problem + "; the cpu device gives the same result");
+    this.problem = problem;
+  }
+
+  /** Returns what went wrong, without advice. */
+  public String problem() {
+    return problem;
+  }
+}
