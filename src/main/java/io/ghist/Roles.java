@@ -61,6 +61,12 @@ final class Roles {
     table.names().filter(name -> !seen.add(name)).forEach(repeated::add);
     Map<Carried, String> names = reserve(options);
     matrix = findMatrix(saved, options.categorical());
+    Limits.check(
+        table.source(),
+        table.rows(),
+        Math.max(
+            matrix != null ? matrix.columns() : table.columns().size(),
+            saved != null ? saved.features().size() : 0));
     if (saved == null) {
       reserved.forEach(this::checkPresent);
 

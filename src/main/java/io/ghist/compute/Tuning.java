@@ -25,6 +25,22 @@ public record Tuning(
   private static final int MIN_SLOTS = 2048;
   private static final int MIN_GATHER_ROWS = 8192;
 
+  /**
+   * Returns the limits of a search that has room for only so many keys, and so may take more
+   * passes.
+   */
+  public Tuning gatheringAtMost(long keys) {
+    return new Tuning(
+        wholeRows,
+        entriesPerSlot,
+        slots,
+        trackedSlots,
+        buckets,
+        entriesPerGathered,
+        Math.min(gatherRows, Math.max(MIN_GATHER_ROWS, keys)),
+        independentFeatures);
+  }
+
   /** Returns the limits lowered to suit a feature of this many entries. */
   public Tuning forEntries(long entries) {
     long wanted = Math.max(MIN_SLOTS, entries / entriesPerSlot);

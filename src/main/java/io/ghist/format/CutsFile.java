@@ -28,6 +28,9 @@ public final class CutsFile {
 
   /** Loads the cuts of a JSON file or of a saved index. */
   public static HistogramCuts read(Path path) {
+    if (Files.isDirectory(path)) {
+      return ofIndex(path);
+    }
     try (PushbackInputStream in =
         new PushbackInputStream(Files.newInputStream(path), IpcReader.MAGIC.length)) {
       byte[] start = in.readNBytes(IpcReader.MAGIC.length);
@@ -38,6 +41,10 @@ public final class CutsFile {
     } catch (IOException e) {
       throw GHistException.cannot("read", path, e);
     }
+    return ofIndex(path);
+  }
+
+  private static HistogramCuts ofIndex(Path path) {
     try (GHistIndexMatrix index = IndexFile.read(path)) {
       return index.cuts();
     }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Counts an index's bins again, which finds the faults that were there before its checksums. */
 final class Recount {
   private static final int BLOCK = 1 << 12;
+  private static final long CELLS_PER_STEP = 1 << 22;
 
   private final GHistIndexMatrix index;
   private final Job job;
@@ -35,16 +36,26 @@ final class Recount {
 
   private Optional<String> countDense() {
     @Nullable String[] faults = new String[index.features()];
-    job.forEach(faults.length, feature -> faults[feature] = countColumn(feature));
-    return Arrays.stream(faults).flatMap(Stream::ofNullable).findFirst();
+    // Each feature in turn reads the same rows, which a file beyond memory then brings in only
+    // once.
+    long step = Math.max(BLOCK, CELLS_PER_STEP / faults.length);
+    for (long row = 0; row < index.rows(); row += step) {
+      long from = row;
+      long to = Math.min(index.rows(), row + step);
+      job.forEach(faults.length, feature -> faults[feature] = countColumn(feature, from, to));
+      Optional<String> fault = Arrays.stream(faults).flatMap(Stream::ofNullable).findFirst();
+      if (fault.isPresent()) {
+        return fault;
+      }
+    }
+    return Optional.empty();
   }
 
-  private @Nullable String countColumn(int feature) {
+  private @Nullable String countColumn(int feature, long from, long to) {
     long[] counts = counted[feature];
-    int[] bins = new int[(int) Math.min(BLOCK, index.rows())];
-    for (long row = 0; row < index.rows(); row += BLOCK) {
-      job.checkInterrupt();
-      int count = (int) Math.min(BLOCK, index.rows() - row);
+    int[] bins = new int[(int) Math.min(BLOCK, to - from)];
+    for (long row = from; row < to; row += BLOCK) {
+      int count = (int) Math.min(BLOCK, to - row);
       index.readColumn(feature, row, count, bins);
       for (int i = 0; i < count; i++) {
         if (bins[i] < GHistIndexMatrix.MISSING || bins[i] >= counts.length - 1) {

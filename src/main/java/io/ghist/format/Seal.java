@@ -1,5 +1,6 @@
 package io.ghist.format;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
@@ -38,6 +39,7 @@ final class Seal {
           .order(ByteOrder.LITTLE_ENDIAN)
           .getLong();
   private static final int BYTES = 32;
+  private static final int COPIED_BYTES = 1 << 14;
 
   private Seal() {}
 
@@ -115,8 +117,14 @@ final class Seal {
 
   private static int checksum(MemorySegment... pieces) {
     CRC32C checksum = new CRC32C();
+    // The JVM survives a copy from a file that has shrunk, but not a checksum of it.
+    byte[] copy = new byte[COPIED_BYTES];
     for (MemorySegment piece : pieces) {
-      checksum.update(piece.asByteBuffer());
+      for (long at = 0; at < piece.byteSize(); at += copy.length) {
+        int size = (int) Math.min(copy.length, piece.byteSize() - at);
+        MemorySegment.copy(piece, JAVA_BYTE, at, copy, 0, size);
+        checksum.update(copy, 0, size);
+      }
     }
     return (int) checksum.getValue();
   }

@@ -24,6 +24,11 @@ public final class CutFinder {
   /** Features share rounds until their answers hold about this many buckets and keys. */
   private static final long ROUND_ENTRIES = 1 << 23;
 
+  /** A key in an answer, its weight, and the room to sort both. */
+  private static final int BYTES_PER_ENTRY = 32;
+
+  private static final int PARTS_OF_MEMORY = 4;
+
   /** Progress is reported this many times at most, since the threads take turns at it. */
   private static final int PROGRESS_STEPS = 512;
 
@@ -31,7 +36,7 @@ public final class CutFinder {
   private final Input input;
   private final int maxBins;
   private final Job job;
-  private final Tuning tuning;
+
   private final IntFunction<AbsentZeros> zeros;
   private final BitSet categorical;
 
@@ -42,7 +47,7 @@ public final class CutFinder {
     this.categorical = categorical;
     this.maxBins = maxBins;
     this.job = job;
-    tuning = session.tuning();
+
     zeros = AbsentZeros.of(input, session, job);
   }
 
@@ -57,7 +62,8 @@ public final class CutFinder {
             job.advance(step);
           }
         };
-    long limit = Math.min(Math.max(tuning.wholeRows(), 16L * maxBins), Refinement.MAX_GATHERED);
+    long limit =
+        Math.min(Math.max(session.tuning().wholeRows(), 16L * maxBins), Refinement.MAX_GATHERED);
     int[] shortOnes = Arrays.stream(features).filter(f -> session.entries(f) <= limit).toArray();
     int[] longOnes = Arrays.stream(features).filter(f -> session.entries(f) > limit).toArray();
     if (shortOnes.length > 0) {
@@ -75,27 +81,46 @@ public final class CutFinder {
 
   private void search(int[] features, ObjIntConsumer<Found> taker) {
     long longest = Arrays.stream(features).mapToLong(session::entries).max().orElseThrow();
-    Tuning limits = tuning.forEntries(longest);
-    long largestAnswer = Math.max(Math.max(limits.slots(), limits.gatherRows()), 16L * maxBins);
-    int group = Math.clamp(ROUND_ENTRIES / Math.min(longest, largestAnswer), 1, features.length);
+    Tuning best = session.tuning();
+    // Features that threads take on their own are open one per thread, and the others all at once.
+    long wanted =
+        best.independentFeatures()
+            ? Math.min(
+                4 * ROUND_ENTRIES,
+                Math.min(features.length, job.threads()) * largestAnswer(best, longest))
+            : Math.min(ROUND_ENTRIES, features.length * largestAnswer(best, longest));
+    long room =
+        Math.min(
+                job.memory().share(wanted * BYTES_PER_ENTRY, PARTS_OF_MEMORY),
+                Runtime.getRuntime().maxMemory() / 2)
+            / BYTES_PER_ENTRY;
+    Tuning tuning = best.gatheringAtMost(room);
+    int group = Math.clamp(room / largestAnswer(tuning, longest), 1, features.length);
     if (tuning.independentFeatures()) {
       // A column that one thread takes through all its rounds stays in that core's cache.
       AtomicInteger next = new AtomicInteger();
       job.forEach(
-          Math.min(job.threads(), Math.min(features.length, 4 * group)),
+          Math.min(job.threads(), group),
           _ -> {
             for (int i = next.getAndIncrement(); i < features.length; i = next.getAndIncrement()) {
-              searchTogether(features, i, i + 1, taker);
+              searchTogether(features, i, i + 1, tuning, taker);
             }
           });
     } else {
       for (int from = 0; from < features.length; from += group) {
-        searchTogether(features, from, Math.min(features.length, from + group), taker);
+        searchTogether(features, from, Math.min(features.length, from + group), tuning, taker);
       }
     }
   }
 
-  private void searchTogether(int[] features, int from, int to, ObjIntConsumer<Found> taker) {
+  private long largestAnswer(Tuning tuning, long entries) {
+    Tuning limits = tuning.forEntries(entries);
+    return Math.min(
+        entries, Math.max(Math.max(limits.slots(), limits.gatherRows()), 16L * maxBins));
+  }
+
+  private void searchTogether(
+      int[] features, int from, int to, Tuning tuning, ObjIntConsumer<Found> taker) {
     List<FeatureSearch> open = new ArrayList<>();
     for (int i = from; i < to; i++) {
       int f = features[i];

@@ -82,6 +82,9 @@ class FailuresTest {
           build @in.arrow -o @index --max-bins many  | whole number, not 'many'
           build @in.arrow -o @index --max-bins 1     | from 2 to 16777216, not 1
           build @in.arrow -o @index --bits 12        | 8, 16 or 32, not 12
+          build @in.arrow -o @index --memory 512     | such as 512M, not '512'
+          build @in.arrow -o @index --memory 1K      | at least 1 MiB
+          build @in.arrow -o @index --temp @nowhere  | there is no folder
           build @in.arrow -o @index --threads 0      | --threads
           build @in.arrow -o @index --missing 0,-999 | one number with a decimal point
           build @in.arrow -o @index --device tpu     | not 'tpu'

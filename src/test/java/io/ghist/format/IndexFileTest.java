@@ -37,6 +37,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class IndexFileTest {
@@ -133,9 +134,10 @@ class IndexFileTest {
     assertThat(columns.get(2).cells()).containsExactly(1.0, 2.0, 3.0);
   }
 
-  @Test
-  void aFlippedBitInAnyByteIsFound() throws IOException {
-    Path file = save(FOR_SMALL, SMALL, "index");
+  @ParameterizedTest
+  @EnumSource(Layout.class)
+  void aFlippedBitInAnyByteIsFound(Layout layout) throws IOException {
+    Path file = saveSmall(layout);
     byte[] bytes = Files.readAllBytes(file);
     for (int at = 0; at < bytes.length; at++) {
       checkRefused(Files.write(file, flipped(bytes, at)), "damaged");
@@ -154,12 +156,15 @@ class IndexFileTest {
         Files.write(file, flipped(Files.readAllBytes(file), 4_500_000)), "bytes 4194304 to");
   }
 
-  @Test
-  void aFileCutAnywhereIsRefused() throws IOException {
-    Path file = save(FOR_SMALL, SMALL, "index");
+  @ParameterizedTest
+  @EnumSource(Layout.class)
+  void aFileCutAnywhereIsRefused(Layout layout) throws IOException {
+    Path file = saveSmall(layout);
     byte[] bytes = Files.readAllBytes(file);
-    for (int length = IpcReader.MAGIC.length; length < bytes.length; length++) {
-      checkRefused(Files.write(file, Arrays.copyOf(bytes, length)), "truncated");
+    for (int length = 0; length < bytes.length; length++) {
+      String reason =
+          length == 0 ? "empty" : length < IpcReader.MAGIC.length ? "damaged" : "truncated";
+      checkRefused(Files.write(file, Arrays.copyOf(bytes, length)), reason);
     }
   }
 
@@ -205,6 +210,10 @@ class IndexFileTest {
     assertThat(folder.toFile().list()).containsExactly("index");
   }
 
+  private Path saveSmall(Layout layout) {
+    return save(Samples.labelled(TestDevices.CPU).layout(layout).build(), SMALL, "index");
+  }
+
   private Path save(GHist ghist, Table table, String name) {
     try (GHistIndexMatrix index = ghist.index(table)) {
       IndexFile.write(index, folder.resolve(name));
@@ -222,5 +231,6 @@ class IndexFileTest {
     assertThatThrownBy(() -> IndexFile.read(file))
         .isInstanceOf(GHistException.class)
         .hasMessageContainingAll(file.toString(), reason);
+    assertThatThrownBy(() -> IndexFile.verify(file)).hasMessageContaining(reason);
   }
 }
