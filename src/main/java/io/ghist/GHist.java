@@ -235,6 +235,10 @@ public final class GHist {
     return options.on(options.device().openClOnly());
   }
 
+  Options options() {
+    return options;
+  }
+
   private static <T> T with(OpenTable input, Function<Table, T> work) {
     try (input) {
       return work.apply(input.table());
