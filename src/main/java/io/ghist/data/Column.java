@@ -2,9 +2,7 @@ package io.ghist.data;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.ghist.support.Job;
 import java.lang.foreign.MemorySegment;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A named run of numbers, in host memory or on a device. */
@@ -25,12 +23,17 @@ public sealed interface Column permits HostColumn, DeviceColumn {
 
   /** Encodes texts as a categorical column. Null is missing. */
   static HostColumn of(String name, @Nullable String[] values) {
-    TextPart part = new TextPart(values.length);
+    TextNumbers texts = new TextNumbers();
+    TextPart part =
+        new TextPart(
+            values.length,
+            (bytes, _) -> MemorySegment.ofArray(new int[(int) (bytes / Integer.BYTES)]));
     for (String value : values) {
       byte[] text = value == null ? null : value.getBytes(UTF_8);
-      part.add(text == null ? TextPart.NULL : part.intern(text, 0, text.length));
+      part.add(text == null ? TextPart.NULL : texts.intern(text, 0, text.length));
     }
-    return TextPart.join(name, List.of(part), false, Job.quiet())
+    return texts
+        .column(name, part.finish())
         .orElseThrow(
             () ->
                 new IllegalArgumentException(

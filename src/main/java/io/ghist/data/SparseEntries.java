@@ -1,6 +1,8 @@
 package io.ghist.data;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.ghist.support.GHistException;
 import io.ghist.support.Internal;
@@ -8,9 +10,7 @@ import io.ghist.support.Job;
 import io.ghist.support.NativeMemory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
 import java.util.List;
-import java.util.stream.LongStream;
 
 /**
  * Walks the entries of a matrix in either form, for the work that no back end needs to speed up.
@@ -70,17 +70,18 @@ public final class SparseEntries {
   public HostColumn column(int wanted, String name, Absent absent, Arena arena) {
     int size = matrix.type().bytes();
     MemorySegment values = arena.allocate(matrix.rows() * size, size);
-    long[] present = new long[Math.toIntExact(Math.ceilDiv(matrix.rows(), Long.SIZE))];
-    forEach(
-        0,
-        matrix.entries(),
+    MemorySegment present = arena.allocate(Math.ceilDiv(matrix.rows(), Byte.SIZE));
+    inTurn(
+        Job.quiet(),
         (entry, row, column) -> {
           if (column == wanted) {
             MemorySegment.copy(matrix.values(), entry * size, values, row * size, size);
-            present[(int) (row / Long.SIZE)] |= 1L << row;
+            long at = row / Byte.SIZE;
+            present.set(
+                JAVA_BYTE, at, (byte) (present.get(JAVA_BYTE, at) | 1 << (row % Byte.SIZE)));
           }
         });
-    MemorySegment validity = absent == Absent.ZERO ? null : MemorySegment.ofArray(present);
+    MemorySegment validity = absent == Absent.ZERO ? null : present;
     return new HostColumn(
         name, matrix.type(), List.of(new HostColumn.Chunk(matrix.rows(), values, validity)));
   }
@@ -89,15 +90,14 @@ public final class SparseEntries {
    * Words the first fault of a matrix in which a back end has noticed one. Finding it here makes
    * the message the same on every device.
    */
-  public GHistException firstFault() {
-    try {
-      forEach(0, matrix.entries(), (_, _, _) -> {});
+  public GHistException firstFault(Job job) {
+    try (Arena arena = job.memory().newArena()) {
+      inTurn(job, (_, _, _) -> {});
       if (matrix.rowsOfEntries() instanceof SparseMatrix.Pointers rows) {
-        for (long row = 0; row < rows.count(); row++) {
-          checkDistinct(rows.start(row), rows.start(row + 1));
-        }
+        checkDistinct(rows, matrix.indices(), job);
       } else {
-        checkDistinct(0, matrix.entries());
+        MemorySegment columns = NativeMemory.allocate(arena, matrix.indices().byteSize());
+        checkDistinct(sortByRow(columns, arena, job), columns, job);
       }
     } catch (GHistException fault) {
       return fault;
@@ -105,21 +105,62 @@ public final class SparseEntries {
     return new GHistException(matrix.naming().source() + " changed while it was being read");
   }
 
-  private void checkDistinct(long from, long to) {
-    long columns = matrix.columns();
-    LongStream.Builder found = LongStream.builder();
-    forEach(from, to, (_, row, column) -> found.add(row * columns + column));
-    long[] cells = found.build().toArray();
-    Arrays.sort(cells);
-    for (int i = 1; i < cells.length; i++) {
-      if (cells[i] == cells[i - 1]) {
+  /** As {@link #firstFault(Job)}, within the memory of the machine. */
+  public GHistException firstFault() {
+    return firstFault(Job.quiet());
+  }
+
+  /** Fills {@code columns} with those of the entries, row by row. */
+  private SparseMatrix.Pointers sortByRow(MemorySegment columns, Arena arena, Job job) {
+    // Row r is counted in place r + 2, and filling moves its start in place r + 1 to its end.
+    MemorySegment places = arena.allocate(JAVA_LONG, matrix.rows() + 2);
+    inTurn(job, (_, row, _) -> add(places, row + 2, 1));
+    for (long at = 2; at <= matrix.rows(); at++) {
+      job.checkInterrupt();
+      add(places, at + 1, places.getAtIndex(JAVA_LONG, at));
+    }
+    inTurn(
+        job,
+        (_, row, column) -> {
+          columns.setAtIndex(JAVA_INT_UNALIGNED, places.getAtIndex(JAVA_LONG, row + 1), column);
+          add(places, row + 1, 1);
+        });
+    return new SparseMatrix.Pointers(places.asSlice(0, (matrix.rows() + 1) * Long.BYTES));
+  }
+
+  private static void add(MemorySegment numbers, long at, long more) {
+    numbers.setAtIndex(JAVA_LONG, at, numbers.getAtIndex(JAVA_LONG, at) + more);
+  }
+
+  private void checkDistinct(SparseMatrix.Pointers rows, MemorySegment columns, Job job) {
+    long[] seen = new long[Math.ceilDiv(matrix.columns(), Long.SIZE)];
+    for (long row = 0; row < rows.count(); row++) {
+      job.checkInterrupt();
+      long from = rows.start(row);
+      long to = rows.start(row + 1);
+      int least = Integer.MAX_VALUE;
+      for (long entry = from; entry < to; entry++) {
+        int column = columns.getAtIndex(JAVA_INT_UNALIGNED, entry);
+        if ((seen[column / Long.SIZE] >>> column & 1) != 0) {
+          least = Math.min(least, column);
+        }
+        seen[column / Long.SIZE] |= 1L << column;
+      }
+      if (least != Integer.MAX_VALUE) {
         throw new GHistException(
             "%s has two entries in %s, column %s; keep one, or add them up"
-                .formatted(
-                    matrix.naming().source(),
-                    row(cells[i] / columns),
-                    matrix.name((int) (cells[i] % columns))));
+                .formatted(matrix.naming().source(), row(row), matrix.name(least)));
       }
+      for (long entry = from; entry < to; entry++) {
+        seen[columns.getAtIndex(JAVA_INT_UNALIGNED, entry) / Long.SIZE] = 0;
+      }
+    }
+  }
+
+  private void inTurn(Job job, Visitor visitor) {
+    for (long from = 0; from < matrix.entries(); from += ENTRIES_PER_TASK) {
+      job.checkInterrupt();
+      forEach(from, Math.min(matrix.entries(), from + ENTRIES_PER_TASK), visitor);
     }
   }
 
@@ -133,7 +174,7 @@ public final class SparseEntries {
             forEach(from, Math.min(entries, from + ENTRIES_PER_TASK), visitor);
           });
     } catch (GHistException _) {
-      throw firstFault();
+      throw firstFault(job);
     }
   }
 

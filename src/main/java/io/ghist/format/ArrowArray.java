@@ -3,7 +3,7 @@ package io.ghist.format;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.ghist.data.HostColumn;
-import io.ghist.support.GHistException;
+import io.ghist.support.Job;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
 import java.util.BitSet;
@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param nullable whether the first buffer, the validity bitmap, has to be read
  * @param dictionary the arrays that together hold the values of a {@link ArrowKind.Coded}; batches
  *     with one dictionary share the list
+ * @param job what can interrupt the decompressing of a buffer
  */
 record ArrowArray(
     ArrowKind kind,
@@ -25,23 +26,15 @@ record ArrowArray(
     List<MemorySegment> buffers,
     BufferCodec codec,
     List<ArrowArray> children,
-    List<ArrowArray> dictionary) {
-  private static final int MAX_CONVERTED_ROWS = 1 << 30;
-
-  /** Returns the number of rows, for a conversion that keeps something per row on the heap. */
-  int size() {
-    if (rows > MAX_CONVERTED_ROWS) {
-      throw new GHistException("a batch has " + rows + " rows; save it in smaller batches");
-    }
-    return (int) rows;
-  }
+    List<ArrowArray> dictionary,
+    Job job) {
 
   /** Returns a buffer that has to hold so many bytes. {@code memory} is for a compressed one. */
   MemorySegment buffer(int index, long bytes, SegmentAllocator memory) {
     if (bytes == 0) {
       return MemorySegment.NULL;
     }
-    MemorySegment buffer = codec.open(buffers.get(index), bytes, memory);
+    MemorySegment buffer = codec.open(buffers.get(index), bytes, memory, job);
     if (Long.compareUnsigned(buffer.byteSize(), bytes) < 0) {
       throw new IllegalArgumentException("a buffer is too short for its rows");
     }

@@ -1,9 +1,10 @@
 package io.ghist.format;
 
+import static java.util.Objects.requireNonNullElseGet;
+
 import io.ghist.data.Categories;
 import io.ghist.data.HostColumn;
 import io.ghist.data.Table;
-import io.ghist.data.TextPart;
 import io.ghist.support.GHistException;
 import io.ghist.support.Job;
 import java.lang.foreign.Arena;
@@ -11,8 +12,10 @@ import java.lang.foreign.SegmentAllocator;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.CancellationException;
-import java.util.function.Function;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.BiFunction;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -86,12 +89,8 @@ final class ArrowColumn {
 
   /** Fills {@link #dense}, {@link #sparse} or {@link #unreadable}. */
   void convert(Target target) {
-    if (isRead() && compressed && !plain) {
-      try (Arena scratch = Arena.ofShared()) {
-        convert(target, new Slabs(scratch));
-      }
-    } else if (isRead()) {
-      convert(target, target.memory);
+    if (isRead()) {
+      fill(target);
     }
     // Converting may itself have found a problem.
     if (!isRead()) {
@@ -112,28 +111,28 @@ final class ArrowColumn {
     return kind.decoded() instanceof ArrowKind.Nulls;
   }
 
-  private void convert(Target target, SegmentAllocator scratch) {
-    ArrowNumbers numbers = new ArrowNumbers(target.memory, scratch, target.job);
+  private void fill(Target target) {
     if (kind.decoded() instanceof ArrowKind.Categorical categorical) {
-      categories(categorical.ordered(), numbers, target);
+      categories(categorical.ordered(), target);
     } else if (kind instanceof ArrowKind.Maps maps) {
-      List<MapColumn.Chunk> chunks = each(target.job, array -> entries(array, maps, numbers));
+      List<MapColumn.Chunk> chunks =
+          each(target, (array, numbers) -> entries(array, maps, numbers));
       String title = "column '" + name + "' of " + target.source;
-      MapColumn column =
-          new MapColumn(title, maps.types(), chunks, target.arena, target.job.threads());
+      MapColumn column = new MapColumn(title, maps.types(), chunks, target.arena, target.job);
       sparse.add(new Table.Sparse(name, column.rows(), column));
     } else {
-      numbers(numbers);
+      numbers(target);
     }
   }
 
-  private void numbers(ArrowNumbers numbers) {
-    List<List<HostColumn.Chunk>> batches = each(numbers.job(), array -> numbers.read(array, kind));
+  private void numbers(Target target) {
+    List<List<HostColumn.Chunk>> batches =
+        each(target, (array, numbers) -> numbers.read(array, kind));
     try {
       for (int i = 0; i < parts.size(); i++) {
         if (IntegerParts.widens(parts.get(i).array.kind().description(), kind.description())) {
           HostColumn.Chunk integers = batches.get(i).getFirst();
-          batches.set(i, List.of(IntegerParts.asFloats(name, integers, numbers.memory())));
+          batches.set(i, List.of(IntegerParts.asFloats(name, integers, target.memory, target.job)));
         }
       }
     } catch (GHistException e) {
@@ -158,19 +157,13 @@ final class ArrowColumn {
     return new HostColumn(title, element.type(), chunks).meaning(element.unit());
   }
 
-  private void categories(boolean ordered, ArrowNumbers numbers, Target target) {
-    ArrowTexts texts = new ArrowTexts(numbers);
-    // Texts are numbered as first interned, so a leading part without rows sets the order.
-    TextPart order = new TextPart(0);
-    List<TextPart> all = new ArrayList<>(List.of(order));
-    each(target.job, texts::read).forEach(all::addAll);
+  private void categories(boolean ordered, Target target) {
+    ArrowTexts texts = new ArrowTexts(ordered);
+    List<HostColumn.Chunk> chunks = new ArrayList<>();
+    each(target, texts::read).forEach(chunks::addAll);
     try {
-      if (ordered) {
-        for (byte[] text : DictionaryOrder.merge(name, texts.dictionaries())) {
-          order.intern(text, 0, text.length);
-        }
-      }
-      TextPart.join(name, all, ordered, target.job)
+      texts
+          .column(name, chunks, target.job)
           .ifPresentOrElse(
               dense::add,
               () ->
@@ -187,7 +180,7 @@ final class ArrowColumn {
     long rows = array.rows();
     if (!(array.kind() instanceof ArrowKind.Maps)) {
       HostColumn.Chunk none = numbers.nulls(0, Long.BYTES);
-      return new MapColumn.Chunk(numbers.nulls(array.size(), Integer.BYTES), none, none);
+      return new MapColumn.Chunk(numbers.nulls(rows, Integer.BYTES), none, none);
     }
     SegmentAllocator memory = numbers.memory();
     long offsetBytes = rows == 0 ? 0 : Math.multiplyExact(rows + 1, Integer.BYTES);
@@ -199,20 +192,31 @@ final class ArrowColumn {
   }
 
   /** Converts the arrays in parallel, and words what goes wrong with one. */
-  private <T> List<T> each(Job job, Function<ArrowArray, T> conversion) {
+  private <T> List<T> each(Target target, BiFunction<ArrowArray, ArrowNumbers, T> conversion) {
+    Queue<Scratch> idle = new ConcurrentLinkedQueue<>();
     List<T> results = new ArrayList<>(Collections.nCopies(parts.size(), null));
+    Job job = target.job;
     IntConsumer task =
         i -> {
           Part part = parts.get(i);
+          Scratch scratch = requireNonNullElseGet(idle.poll(), () -> new Scratch(job.memory()));
           try {
-            results.set(i, conversion.apply(part.array));
+            scratch.reuse();
+            results.set(
+                i, conversion.apply(part.array, new ArrowNumbers(target.memory, scratch, job)));
           } catch (CancellationException e) {
             throw e;
           } catch (RuntimeException e) {
             throw failure(part, e);
+          } finally {
+            idle.add(scratch);
           }
         };
-    job.forEachInBatches(parts.size(), isQuick() ? Integer.MAX_VALUE : 1, task);
+    try {
+      job.forEachInBatches(parts.size(), isQuick() ? Integer.MAX_VALUE : 1, task);
+    } finally {
+      idle.forEach(Scratch::close);
+    }
     return results;
   }
 

@@ -8,6 +8,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 
 /** Reads Arrow IPC files and streams as one table, by mapping them. */
 final class ArrowFiles {
@@ -18,7 +19,7 @@ final class ArrowFiles {
     List<TableAssembler> parts = new ArrayList<>();
     for (InputFile file : files) {
       job.checkInterrupt();
-      parts.add(read(file, arena, options));
+      parts.add(read(file, arena, options, job));
     }
     TableAssembler.leaveOutUnevenRowNames(parts);
     TableAssembler table = parts.getFirst();
@@ -43,7 +44,7 @@ final class ArrowFiles {
     return table.build(source, arena, job);
   }
 
-  private static TableAssembler read(InputFile file, Arena arena, ReadOptions options) {
+  private static TableAssembler read(InputFile file, Arena arena, ReadOptions options, Job job) {
     MemorySegment bytes = file.content(arena);
     String origin = file.path().toString();
     if (Seal.isOn(bytes)) {
@@ -54,11 +55,12 @@ final class ArrowFiles {
       TableAssembler table = new TableAssembler(reader.schema(), options);
       IpcDictionaries dictionaries = new IpcDictionaries(table.columns());
       for (IpcReader.Step step : reader.steps()) {
+        job.checkInterrupt();
         if (step.dictionary() != null) {
-          dictionaries.update(step.dictionary(), step.batch());
+          dictionaries.update(step.dictionary(), step.batch(), job);
           continue;
         }
-        BatchCursor cursor = new BatchCursor(step.batch(), dictionaries);
+        BatchCursor cursor = new BatchCursor(step.batch(), dictionaries, job);
         for (int i = 0; i < table.columns().size(); i++) {
           ArrowColumn column = table.columns().get(i);
           if (column.isRead()) {
@@ -70,7 +72,7 @@ final class ArrowFiles {
         cursor.checkEnd();
       }
       return table;
-    } catch (GHistException e) {
+    } catch (GHistException | CancellationException e) {
       throw e;
     } catch (RuntimeException e) {
       throw new GHistException(

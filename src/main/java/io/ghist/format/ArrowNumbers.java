@@ -7,6 +7,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import io.ghist.data.HostColumn.Chunk;
+import io.ghist.data.NullMarks;
 import io.ghist.format.ArrowKind.Scalar;
 import io.ghist.support.Job;
 import java.lang.foreign.MemorySegment;
@@ -17,7 +18,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Turns Arrow arrays into chunks of numbers, without a copy where they are stored that way.
@@ -34,8 +34,6 @@ record ArrowNumbers(SegmentAllocator memory, SegmentAllocator scratch, Job job) 
 
   /** Few enough lists that they stay in the cache while each column takes its element. */
   private static final int TRANSPOSED_ROWS = 256;
-
-  private static final int DECIMALS_PER_TASK = 1 << 14;
 
   /** Returns the type of the columns that scalars or lists become. */
   static Scalar element(ArrowKind kind) {
@@ -55,11 +53,11 @@ record ArrowNumbers(SegmentAllocator memory, SegmentAllocator scratch, Job job) 
       case ArrowKind.Nulls _ ->
           Collections.nCopies(
               column.decoded() instanceof ArrowKind.Lists lists ? lists.size() : 1,
-              nulls(array.size(), bytes));
+              nulls(array.rows(), bytes));
       case ArrowKind.Runs runs -> {
-        int[] positions = ArrowPositions.inRuns(array, runs.ends().type(), scratch);
+        ArrowPositions positions = ArrowPositions.inRuns(array, runs.ends().type(), scratch);
         yield passing().read(array.children().getLast(), column).stream()
-            .map(values -> gather(values, positions, bytes))
+            .map(values -> gather(values, positions, array.rows(), bytes))
             .toList();
       }
       case ArrowKind.Lists lists -> transpose(array, lists, bytes);
@@ -74,7 +72,11 @@ record ArrowNumbers(SegmentAllocator memory, SegmentAllocator scratch, Job job) 
 
   /** Returns rows that are all null, with a zero for each and one more. */
   Chunk nulls(long rows, int bytes) {
-    MemorySegment zeros = memory.allocate((rows + 1) * bytes).fill((byte) 0);
+    MemorySegment zeros = memory.allocate(Math.multiplyExact(rows + 1, bytes));
+    Windows.inTurn(
+        rows + 1,
+        job,
+        (from, count) -> zeros.asSlice(from * bytes, (long) count * bytes).fill((byte) 0));
     return new Chunk(rows, zeros, zeros);
   }
 
@@ -83,21 +85,30 @@ record ArrowNumbers(SegmentAllocator memory, SegmentAllocator scratch, Job job) 
     MemorySegment bits = array.buffer(1, bytes, scratch);
     MemorySegment values = memory.allocate(bytes * Long.BYTES);
     long ones = 0x0101_0101_0101_0101L;
-    for (long i = 0; i < bytes; i++) {
-      // Byte k keeps bit k, which the sum then carries to the top of that byte.
-      long spread = ((bits.get(JAVA_BYTE, i) & 0xFF) * ones) & 0x8040_2010_0804_0201L;
-      values.setAtIndex(JAVA_LONG_UNALIGNED, i, ((spread + 0x7F * ones) >>> 7) & ones);
-    }
+    Windows.inTurn(
+        bytes,
+        job,
+        (from, count) -> {
+          for (long i = from; i < from + count; i++) {
+            // Byte k keeps bit k, which the sum then carries to the top of that byte.
+            long spread = ((bits.get(JAVA_BYTE, i) & 0xFF) * ones) & 0x8040_2010_0804_0201L;
+            values.setAtIndex(JAVA_LONG_UNALIGNED, i, ((spread + 0x7F * ones) >>> 7) & ones);
+          }
+        });
     return new Chunk(array.rows(), values, array.validity(memory));
   }
 
   private Chunk decimals(ArrowArray array, ArrowKind.Decimals type) {
     MemorySegment stored = array.buffer(1, Math.multiplyExact(array.rows(), type.bytes()), scratch);
     MemorySegment values = memory.allocate(array.rows() * Double.BYTES);
-    job.forEachInBatches(
-        array.size(),
-        DECIMALS_PER_TASK,
-        row -> values.setAtIndex(JAVA_DOUBLE_UNALIGNED, row, decimal(stored, row, type)));
+    Windows.inParallel(
+        array.rows(),
+        job,
+        (from, count) -> {
+          for (long row = from; row < from + count; row++) {
+            values.setAtIndex(JAVA_DOUBLE_UNALIGNED, row, decimal(stored, row, type));
+          }
+        });
     return new Chunk(array.rows(), values, array.validity(memory));
   }
 
@@ -122,67 +133,67 @@ record ArrowNumbers(SegmentAllocator memory, SegmentAllocator scratch, Job job) 
     return new BigDecimal(new BigInteger(bigEndian), type.scale()).doubleValue();
   }
 
-  private Chunk gather(Chunk source, int[] positions, int bytes) {
-    MemorySegment values = memory.allocate((long) positions.length * bytes);
-    BitSet nullValues = ArrowArray.nulls(source.validity(), 0, Math.toIntExact(source.rows()));
-    BitSet nulls = new BitSet();
-    for (int row = 0; row < positions.length; row++) {
-      move(source.values(), positions[row], values, row, bytes);
-      if (nullValues.get(positions[row])) {
-        nulls.set(row);
-      }
-    }
-    return new Chunk(positions.length, values, validity(nulls, positions.length));
+  private Chunk gather(Chunk source, ArrowPositions positions, long rows, int bytes) {
+    MemorySegment values = memory.allocate(Math.multiplyExact(rows, bytes));
+    NullMarks nulls = new NullMarks(rows, memory);
+    Windows.inTurn(
+        rows,
+        job,
+        (from, count) -> {
+          long row = from;
+          for (int position : positions.of(from, count)) {
+            move(source.values(), position, values, row, bytes);
+            if (NullMarks.isNull(source.validity(), position)) {
+              nulls.mark(row);
+            }
+            row++;
+          }
+        });
+    return nulls.chunk(values);
   }
 
   private List<Chunk> transpose(ArrowArray array, ArrowKind.Lists lists, int bytes) {
-    int rows = array.size();
+    long rows = array.rows();
     int size = lists.size();
     Chunk elements = passing().read(array.children().getFirst(), lists.element()).getFirst();
-    if (elements.rows() < (long) rows * size) {
+    if (elements.rows() < Math.multiplyExact(rows, size)) {
       throw new IllegalArgumentException("lists have too few elements");
     }
-    BitSet nullLists = ArrowArray.nulls(array.validity(scratch), 0, rows);
-    BitSet[] nulls = new BitSet[size];
+    MemorySegment listValidity = array.validity(scratch);
+    NullMarks[] nulls = new NullMarks[size];
     MemorySegment[] columns = new MemorySegment[size];
     for (int at = 0; at < size; at++) {
-      nulls[at] = (BitSet) nullLists.clone();
-      columns[at] = memory.allocate((long) rows * bytes);
+      nulls[at] = new NullMarks(rows, memory);
+      columns[at] = memory.allocate(rows * bytes);
     }
     job.forEach(
-        Math.ceilDiv(rows, TRANSPOSED_ROWS),
+        Math.toIntExact(Math.ceilDiv(rows, TRANSPOSED_ROWS)),
         block -> {
-          int from = block * TRANSPOSED_ROWS;
-          int count = Math.min(TRANSPOSED_ROWS, rows - from);
+          long from = (long) block * TRANSPOSED_ROWS;
+          int count = (int) Math.min(TRANSPOSED_ROWS, rows - from);
           for (int at = 0; at < size; at++) {
             for (long row = from; row < from + count; row++) {
               move(elements.values(), row * size + at, columns[at], row, bytes);
             }
           }
-          BitSet found = ArrowArray.nulls(elements.validity(), (long) from * size, count * size);
+          BitSet found = ArrowArray.nulls(elements.validity(), from * size, count * size);
+          ArrowArray.nulls(listValidity, from, count).stream()
+              .forEach(row -> found.set(row * size, (row + 1) * size));
           synchronized (nulls) {
             for (int i = found.nextSetBit(0); i >= 0; i = found.nextSetBit(i + 1)) {
-              nulls[i % size].set(from + i / size);
+              nulls[i % size].mark(from + i / size);
             }
           }
         });
     List<Chunk> chunks = new ArrayList<>();
     for (int at = 0; at < size; at++) {
-      chunks.add(new Chunk(rows, columns[at], validity(nulls[at], rows)));
+      chunks.add(nulls[at].chunk(columns[at]));
     }
     return chunks;
   }
 
-  private @Nullable MemorySegment validity(BitSet nulls, int rows) {
-    if (nulls.isEmpty()) {
-      return null;
-    }
-    nulls.flip(0, rows);
-    MemorySegment bitmap = memory.allocate(Math.ceilDiv(rows, Byte.SIZE)).fill((byte) 0);
-    return bitmap.copyFrom(MemorySegment.ofArray(nulls.toByteArray()));
-  }
-
-  private static void move(MemorySegment from, long i, MemorySegment to, long j, int bytes) {
+  /** Copies value {@code i} to place {@code j}, where each has so many bytes. */
+  static void move(MemorySegment from, long i, MemorySegment to, long j, int bytes) {
     switch (bytes) {
       case 1 -> to.set(JAVA_BYTE, j, from.get(JAVA_BYTE, i));
       case 2 -> to.setAtIndex(JAVA_SHORT_UNALIGNED, j, from.getAtIndex(JAVA_SHORT_UNALIGNED, i));

@@ -36,7 +36,7 @@ final class ArrowStrings {
 
   ArrowStrings(ArrowArray array, SegmentAllocator scratch) {
     validity = array.validity(scratch);
-    long rows = array.size();
+    long rows = array.rows();
     if (array.kind() instanceof ArrowKind.Strings strings) {
       offsets = strings.offsets();
       slots = array.buffer(1, rows == 0 ? 0 : (rows + 1) * offsets.bytes(), scratch);
@@ -46,14 +46,14 @@ final class ArrowStrings {
       slots = array.buffer(1, rows * VIEW_BYTES, scratch);
       // A slice of views keeps whole buffers, so only the range of an offset bounds them.
       for (MemorySegment buffer : array.buffers().subList(2, array.buffers().size())) {
-        data.add(array.codec().open(buffer, Integer.MAX_VALUE, scratch));
+        data.add(array.codec().open(buffer, Integer.MAX_VALUE, scratch, array.job()));
       }
     }
   }
 
   /** Shows {@code count} rows, from a row that is a multiple of 8. */
-  void forEach(int from, int count, Visitor visitor) {
-    Reader reader = new Reader(visitor, Math.min(count, BLOCK_ROWS));
+  void forEach(long from, long count, Visitor visitor) {
+    Reader reader = new Reader(visitor, (int) Math.min(count, BLOCK_ROWS));
     for (long done = 0; done < count; done += BLOCK_ROWS) {
       int rows = (int) Math.min(BLOCK_ROWS, count - done);
       BitSet nulls = ArrowArray.nulls(validity, from + done, rows);

@@ -3,58 +3,127 @@ package io.ghist.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.ghist.data.Categories;
+import io.ghist.data.ColumnType;
 import io.ghist.data.HostColumn;
+import io.ghist.data.HostColumn.Chunk;
+import io.ghist.data.TextNumbers;
 import io.ghist.data.TextPart;
 import io.ghist.format.ArrowKind.Scalar;
+import io.ghist.support.Job;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.Collections;
-import java.util.IdentityHashMap;
+import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the Arrow arrays of one categorical column into text parts. Many threads may use it. */
+/** Turns the Arrow arrays of one categorical column into codes. Many threads may use it. */
 final class ArrowTexts {
-  private static final int PART_ROWS = 1 << 17;
+  private static final int UNKNOWN = TextPart.NULL - 1;
 
-  /** Texts in UTF-8, with null for a null, and the position among them of each row's. */
-  private record Encoded(List<byte @Nullable []> values, int[] positions) {}
-
-  private final ArrowNumbers numbers;
-  private final IdentityHashMap<List<ArrowArray>, List<byte @Nullable []>> dictionaries =
-      new IdentityHashMap<>();
-
-  ArrowTexts(ArrowNumbers numbers) {
-    this.numbers = numbers.passing();
+  /** Adds one of the {@link Windows} of an array to a part. */
+  private interface Rows {
+    void add(long from, int count, TextPart part);
   }
 
-  List<TextPart> read(ArrowArray array) {
-    if (!isStrings(array)) {
-      return List.of(part(encoded(array)));
+  /** Values in UTF-8, with null for a null. Only those that occur are interned. */
+  private final class Values {
+    final List<byte @Nullable []> list;
+
+    /** By position plus one. Threads that race to fill a place write the same code. */
+    private final int[] codes;
+
+    Values(List<byte @Nullable []> list) {
+      this.list = list;
+      codes = new int[list.size() + 1];
+      Arrays.fill(codes, UNKNOWN);
+      codes[ArrowPositions.NULL + 1] = TextPart.NULL;
     }
-    ArrowStrings strings = new ArrowStrings(array, numbers.scratch());
-    TextPart[] parts = new TextPart[Math.ceilDiv(array.size(), PART_ROWS)];
-    numbers
-        .job()
-        .forEach(
-            parts.length,
-            i -> {
-              int count = Math.min(PART_ROWS, array.size() - i * PART_ROWS);
-              TextPart part = new TextPart(count);
-              strings.forEach(
-                  i * PART_ROWS,
-                  count,
-                  (bytes, from, to) ->
-                      part.add(bytes == null ? TextPart.NULL : part.intern(bytes, from, to)));
-              parts[i] = part;
-            });
-    return List.of(parts);
+
+    void add(int[] positions, TextPart part) {
+      for (int position : positions) {
+        int code = codes[position + 1];
+        if (code == UNKNOWN) {
+          code = code(list.get(position));
+          codes[position + 1] = code;
+        }
+        part.add(code);
+      }
+    }
   }
 
-  /** Returns the texts of each dictionary that has been read, in no order. */
-  synchronized Collection<List<byte @Nullable []>> dictionaries() {
-    return dictionaries.values();
+  private record Encoded(Values values, ArrowPositions positions) {}
+
+  private record Dictionary(List<ArrowArray> parts, Values values) {}
+
+  private final TextNumbers texts = new TextNumbers();
+  private final @Nullable DictionaryOrder order;
+
+  /** Batches are read in order, so only the latest dictionaries are needed again. */
+  private final Deque<Dictionary> latest = new ArrayDeque<>();
+
+  ArrowTexts(boolean ordered) {
+    order = ordered ? new DictionaryOrder() : null;
+  }
+
+  List<Chunk> read(ArrowArray array, ArrowNumbers numbers) {
+    if (texts.isOverfull()) {
+      return List.of();
+    }
+    Rows rows = rows(array, numbers);
+    Chunk[] chunks = new Chunk[Windows.count(array.rows())];
+    Windows.inParallel(
+        array.rows(),
+        numbers.job(),
+        (from, count) -> {
+          TextPart part = new TextPart(count, numbers.memory());
+          rows.add(from, count, part);
+          chunks[(int) (from / Windows.ROWS)] = part.finish().getFirst();
+        });
+    return List.of(chunks);
+  }
+
+  /** As {@link TextNumbers#column}, of all that has been read. */
+  Optional<HostColumn> column(String name, List<Chunk> chunks, Job job) {
+    return order == null
+        ? texts.column(name, chunks)
+        : texts.columnInOrder(name, chunks, order.merge(name), true, job);
+  }
+
+  private Rows rows(ArrowArray array, ArrowNumbers numbers) {
+    if (isStrings(array)) {
+      ArrowStrings strings = new ArrowStrings(array, numbers.scratch());
+      return (first, count, part) ->
+          strings.forEach(
+              first,
+              count,
+              (bytes, from, to) ->
+                  part.add(bytes == null ? TextPart.NULL : texts.intern(bytes, from, to)));
+    }
+    if (array.kind() instanceof ArrowKind.Runs runs) {
+      return runs(array, runs, numbers);
+    }
+    Encoded encoded = encoded(array, numbers.passing());
+    return (from, count, part) -> encoded.values.add(encoded.positions.of(from, count), part);
+  }
+
+  /** Runs may be as many as rows, so their texts become codes off the heap first. */
+  private Rows runs(ArrowArray array, ArrowKind.Runs runs, ArrowNumbers numbers) {
+    ArrowPositions positions = ArrowPositions.inRuns(array, runs.ends().type(), numbers.scratch());
+    HostColumn codes =
+        new HostColumn("", ColumnType.INT32, read(array.children().getLast(), numbers.passing()));
+    return (from, count, part) -> {
+      for (int run : positions.of(from, count)) {
+        double code = texts.isOverfull() ? Double.NaN : codes.getDouble(run);
+        part.add(Double.isNaN(code) ? TextPart.NULL : (int) code);
+      }
+    };
+  }
+
+  private int code(byte @Nullable [] text) {
+    return text == null ? TextPart.NULL : texts.intern(text, 0, text.length);
   }
 
   private static boolean isStrings(ArrowArray array) {
@@ -62,72 +131,71 @@ final class ArrowTexts {
         || array.kind() instanceof ArrowKind.StringViews;
   }
 
-  /** Interns only the values that occur, since many small batches may share a large dictionary. */
-  private static TextPart part(Encoded encoded) {
-    int unknown = TextPart.NULL - 1;
-    int[] codes = new int[encoded.values.size() + 1];
-    Arrays.fill(codes, unknown);
-    codes[ArrowPositions.NULL + 1] = TextPart.NULL;
-    TextPart part = new TextPart(encoded.positions.length);
-    for (int position : encoded.positions) {
-      if (codes[position + 1] == unknown) {
-        byte[] text = encoded.values.get(position);
-        codes[position + 1] = text == null ? TextPart.NULL : part.intern(text, 0, text.length);
-      }
-      part.add(codes[position + 1]);
-    }
-    return part;
-  }
-
-  private Encoded encoded(ArrowArray array) {
+  private Encoded encoded(ArrowArray array, ArrowNumbers numbers) {
     if (array.kind() instanceof ArrowKind.Coded coded) {
-      List<byte @Nullable []> values = dictionary(array.dictionary());
+      Values values = dictionary(array.dictionary(), numbers);
       return new Encoded(
           values,
-          ArrowPositions.inDictionary(array, coded.positions(), values.size(), numbers.scratch()));
+          ArrowPositions.inDictionary(
+              array, coded.positions(), values.list.size(), numbers.scratch()));
     }
     if (array.kind() instanceof ArrowKind.Runs runs) {
-      int[] positions = ArrowPositions.inRuns(array, runs.ends().type(), numbers.scratch());
-      return new Encoded(texts(array.children().getLast()), positions);
+      ArrowPositions positions =
+          ArrowPositions.inRuns(array, runs.ends().type(), numbers.scratch());
+      return new Encoded(new Values(texts(array.children().getLast(), numbers)), positions);
     }
     // What remains is a part of the null type.
-    return new Encoded(Collections.singletonList(null), new int[array.size()]);
+    return new Encoded(new Values(Collections.singletonList(null)), (_, count) -> new int[count]);
   }
 
-  private synchronized List<byte @Nullable []> dictionary(List<ArrowArray> parts) {
-    List<byte @Nullable []> texts = dictionaries.get(parts);
-    if (texts == null) {
-      texts = new ArrayList<>();
-      for (ArrowArray part : parts) {
-        texts.addAll(texts(part));
+  @SuppressWarnings("ReferenceEquality") // Batches with one dictionary share its list.
+  private synchronized Values dictionary(List<ArrowArray> parts, ArrowNumbers numbers) {
+    for (Dictionary known : latest) {
+      if (known.parts == parts) {
+        return known.values;
       }
-      dictionaries.put(parts, texts);
     }
-    return texts;
+    List<byte @Nullable []> list = new ArrayList<>();
+    for (ArrowArray part : parts) {
+      list.addAll(texts(part, numbers));
+    }
+    if (order != null) {
+      order.add(list);
+    }
+    if (latest.size() > numbers.job().threads()) {
+      latest.removeLast();
+    }
+    latest.addFirst(new Dictionary(parts, new Values(list)));
+    return latest.getFirst().values;
   }
 
-  private List<byte @Nullable []> texts(ArrowArray array) {
-    List<byte @Nullable []> texts = new ArrayList<>();
+  private List<byte @Nullable []> texts(ArrowArray array, ArrowNumbers numbers) {
+    List<byte @Nullable []> list = new ArrayList<>();
     if (isStrings(array)) {
       new ArrowStrings(array, numbers.scratch())
           .forEach(
               0,
-              array.size(),
+              array.rows(),
               (bytes, from, to) ->
-                  texts.add(bytes == null ? null : Arrays.copyOfRange(bytes, from, to)));
+                  list.add(bytes == null ? null : Arrays.copyOfRange(bytes, from, to)));
     } else if (array.kind() instanceof Scalar kind) {
       HostColumn column =
           new HostColumn("", kind.type(), numbers.read(array, kind)).meaning(kind.unit());
       for (long row = 0; row < column.rows(); row++) {
         String text = Categories.textOf(column, row);
-        texts.add(text == null ? null : text.getBytes(UTF_8));
+        list.add(text == null ? null : text.getBytes(UTF_8));
       }
     } else {
-      Encoded encoded = encoded(array);
-      for (int position : encoded.positions) {
-        texts.add(position == ArrowPositions.NULL ? null : encoded.values.get(position));
-      }
+      Encoded encoded = encoded(array, numbers);
+      Windows.inTurn(
+          array.rows(),
+          numbers.job(),
+          (from, count) -> {
+            for (int position : encoded.positions.of(from, count)) {
+              list.add(position == ArrowPositions.NULL ? null : encoded.values.list.get(position));
+            }
+          });
     }
-    return texts;
+    return list;
   }
 }

@@ -5,13 +5,15 @@ import io.ghist.data.Table;
 import io.ghist.support.GHistException;
 import io.ghist.support.Internal;
 import io.ghist.support.Job;
+import io.ghist.support.Memory;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.UnaryOperator;
+import java.util.function.BiFunction;
+import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ValueVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
@@ -20,11 +22,15 @@ import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.apache.arrow.vector.util.DictionaryUtility;
 import org.apache.arrow.vector.util.TransferPair;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the vectors of Arrow's Java library as tables. Numbers and times are not copied. */
 public final class ArrowVectors {
   private static final String BATCH = "the batch";
   private static final String READER = "the Arrow reader";
+
+  /** Batches stay in their allocator up to one of so many parts of the memory. */
+  private static final int HELD_PARTS = 8;
 
   private ArrowVectors() {}
 
@@ -59,7 +65,10 @@ public final class ArrowVectors {
     return OpenTable.owning(options.memory(), arena -> view(batch, dictionaries, options, arena));
   }
 
-  /** Takes over the buffers of a reader's remaining batches. Close the result before the reader. */
+  /**
+   * Takes over the buffers of a reader's remaining batches, or copies them where memory is short.
+   * Close the result before the reader.
+   */
   public static OpenTable drain(ArrowReader reader) {
     return drain(reader, ReadOptions.defaults());
   }
@@ -81,8 +90,10 @@ public final class ArrowVectors {
   private static Table view(
       VectorSchemaRoot batch, DictionaryProvider dictionaries, ReadOptions options, Arena arena) {
     TableAssembler table = assembler(batch.getSchema(), dictionaries, options);
-    add(batch, BATCH, table, new VectorArrays(dictionaries, arena), vector -> vector);
-    return table.build(BATCH, arena, options.newJob());
+    Job job = options.newJob();
+    VectorArrays arrays = new VectorArrays(dictionaries, arena, job);
+    add(batch, BATCH, table, (vector, kind) -> arrays.view(vector, kind, batch.getRowCount()));
+    return table.build(BATCH, arena, job);
   }
 
   private static Table drain(
@@ -91,15 +102,35 @@ public final class ArrowVectors {
     try {
       VectorSchemaRoot batch = reader.getVectorSchemaRoot();
       TableAssembler table = assembler(batch.getSchema(), reader, options);
-      VectorArrays arrays = new VectorArrays(reader, arena);
+      VectorArrays arrays = new VectorArrays(reader, arena, job);
       while (reader.loadNextBatch()) {
         job.checkInterrupt();
-        add(batch, READER, table, arrays, vector -> takeOver(vector, held));
+        int rows = batch.getRowCount();
+        add(
+            batch,
+            READER,
+            table,
+            (vector, kind) ->
+                mayStay(vector.getAllocator(), job.memory())
+                    ? arrays.view(takeOver(vector, held), kind, rows)
+                    : arrays.copy(arrays.view(vector, kind, rows)));
       }
       return table.build(READER, arena, job);
     } catch (IOException e) {
+      job.checkInterrupt();
       throw new GHistException("cannot read from the Arrow reader: " + e.getMessage(), e);
     }
+  }
+
+  /** Keeping a batch saves a copy, but it is private memory, and the allocator has a limit too. */
+  private static boolean mayStay(@Nullable BufferAllocator allocator, Memory memory) {
+    if (allocator == null) {
+      // A vector of the null type has none.
+      return true;
+    }
+    long taken = allocator.getAllocatedMemory();
+    return taken <= allocator.getHeadroom() / HELD_PARTS
+        && memory.share(taken, HELD_PARTS) == taken;
   }
 
   private static ValueVector takeOver(ValueVector vector, List<ValueVector> held) {
@@ -109,18 +140,16 @@ public final class ArrowVectors {
     return handOver.getTo();
   }
 
-  /** Adds the columns of a batch that are read, each from the vector that {@code keep} returns. */
+  /** Adds the columns of a batch that are read, each as the array that {@code keep} makes. */
   private static void add(
       VectorSchemaRoot batch,
       String origin,
       TableAssembler table,
-      VectorArrays arrays,
-      UnaryOperator<ValueVector> keep) {
+      BiFunction<ValueVector, ArrowKind, ArrowArray> keep) {
     for (int i = 0; i < table.columns().size(); i++) {
       ArrowColumn column = table.columns().get(i);
       if (column.isRead()) {
-        ValueVector vector = keep.apply(VectorArrays.storage(batch.getVector(i)));
-        column.add(origin, arrays.view(vector, column.kind(), batch.getRowCount()));
+        column.add(origin, keep.apply(VectorArrays.storage(batch.getVector(i)), column.kind()));
       }
     }
   }

@@ -3,6 +3,7 @@ package io.ghist.format;
 import static java.util.Objects.checkIndex;
 import static java.util.Objects.requireNonNull;
 
+import io.ghist.support.Job;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,11 +18,13 @@ import org.apache.arrow.flatbuf.UnionMode;
 final class BatchCursor {
   private final IpcReader.Batch batch;
   private final IpcDictionaries dictionaries;
+  private final Job job;
   private int node;
   private int buffer;
   private int view;
 
-  BatchCursor(IpcReader.Batch batch, IpcDictionaries dictionaries) {
+  BatchCursor(IpcReader.Batch batch, IpcDictionaries dictionaries, Job job) {
+    this.job = job;
     this.batch = batch;
     this.dictionaries = dictionaries;
   }
@@ -50,7 +53,7 @@ final class BatchCursor {
     List<ArrowArray> dictionary =
         kind instanceof ArrowKind.Coded coded ? dictionaries.get(coded.id()) : List.of();
     return new ArrowArray(
-        kind, rows, field.nullCount() != 0, buffers, batch.codec(), children, dictionary);
+        kind, rows, field.nullCount() != 0, buffers, batch.codec(), children, dictionary, job);
   }
 
   private int viewBuffers() {

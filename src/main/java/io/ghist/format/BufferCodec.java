@@ -2,8 +2,7 @@ package io.ghist.format;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
-import io.airlift.compress.v3.zstd.ZstdDecompressor;
-import io.ghist.support.GHistException;
+import io.ghist.support.Job;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
 
@@ -27,7 +26,7 @@ enum BufferCodec {
   }
 
   /** Returns the content, unless it claims far more than is needed or than could be in there. */
-  MemorySegment open(MemorySegment buffer, long needed, SegmentAllocator memory) {
+  MemorySegment open(MemorySegment buffer, long needed, SegmentAllocator memory, Job job) {
     if (this == NONE || buffer.byteSize() == 0) {
       return buffer;
     }
@@ -39,14 +38,12 @@ enum BufferCodec {
     if (length < 0 || length - SLACK > needed || length / maxRatio > packed.byteSize()) {
       throw new IllegalArgumentException("a compressed buffer claims " + length + " bytes");
     }
-    if (this == ZSTD && length > Integer.MAX_VALUE) {
-      throw new GHistException("a ZSTD buffer exceeds 2 GB; save it in smaller batches");
-    }
+
     MemorySegment content = memory.allocate(length);
     long found =
         this == LZ4
-            ? Lz4Frames.decompress(packed, content)
-            : ZstdDecompressor.create().decompress(packed, content);
+            ? Lz4Frames.decompress(packed, content, job)
+            : ZstdFrames.decompress(packed, content, job);
     if (found != length) {
       throw new IllegalArgumentException("a compressed buffer ends early");
     }

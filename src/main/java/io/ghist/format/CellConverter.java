@@ -1,11 +1,11 @@
 package io.ghist.format;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import io.ghist.data.Unit;
 import io.ghist.format.ColumnPieces.Clue;
 import io.ghist.format.ColumnPieces.Form;
-import io.ghist.format.ColumnPieces.Piece;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
@@ -33,6 +33,7 @@ final class CellConverter {
   private int stride;
   private int rows;
   private long[] values = {};
+  private int[] codes = {};
   private long[] missing = {};
   private int missingCount;
 
@@ -58,9 +59,21 @@ final class CellConverter {
     if (column.plan().mode() != ColumnPlan.Mode.INFER
         || column.hasText()
         || !convertValues(block, column)) {
-      int textRow = column.text().add(block, column.plan(), kinds);
-      column.pieces().add(new Piece(column, block.slot(), Form.TEXT, Unit.NONE, null, textRow));
+      convertTexts(block, column);
     }
+  }
+
+  private void convertTexts(CsvBlock block, ColumnPieces column) {
+    reset();
+    TextCells cells = column.text();
+    for (int row = 0; row < rows; row++) {
+      int code = cells.code(block, row, column.plan(), kinds);
+      codes[row] = Math.max(0, code);
+      missing[row >>> 6] |= (long) (code >>> 31) << row;
+      missingCount += code >>> 31;
+    }
+    Piece piece = column.add(block, Form.TEXT, Unit.NONE, missingCount == 0 ? null : missing);
+    MemorySegment.copy(codes, 0, piece.codes(), JAVA_INT_UNALIGNED, 0, rows);
   }
 
   private void start(CsvBlock block, int column) {
@@ -72,6 +85,7 @@ final class CellConverter {
     if (values.length < rows) {
       values = new long[2 * rows];
       nanos = new int[2 * rows];
+      codes = new int[2 * rows];
       missing = new long[Math.ceilDiv(2 * rows, Long.SIZE)];
     }
   }
@@ -94,10 +108,11 @@ final class CellConverter {
   }
 
   private boolean store(CsvBlock block, ColumnPieces column, Form form, Unit unit) {
-    MemorySegment target = block.slot().values(column.index(), rows);
-    MemorySegment.copy(values, 0, target, JAVA_LONG_UNALIGNED, 0, rows);
-    long[] bits = missingCount == 0 ? null : Arrays.copyOf(missing, Math.ceilDiv(rows, Long.SIZE));
-    column.pieces().add(new Piece(column, block.slot(), form, unit, bits, 0));
+    Piece piece = column.add(block, form, unit, missingCount == 0 ? null : missing);
+    // An empty piece may lie among texts, whose codes its numbers would overwrite.
+    if (form != Form.EMPTY) {
+      MemorySegment.copy(values, 0, piece.numbers(), JAVA_LONG_UNALIGNED, 0, rows);
+    }
     return true;
   }
 

@@ -3,17 +3,35 @@ package io.ghist.format;
 import io.ghist.support.NativeMemory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SegmentAllocator;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
- * The memory of columns of 8-byte values whose length is not known yet. A page is sized for all the
- * rows that are expected, so most columns come in one piece; what stays untouched costs no memory.
+ * The memory of columns of up to 8-byte values whose length is not known yet. A page is sized for
+ * all the rows that are expected, so most columns come in one piece; what stays untouched costs no
+ * memory.
  */
 final class ColumnPages {
-  /** The place of a block's rows, from row {@code firstRow} of the table. */
-  record Slot(MemorySegment page, long capacity, long offset, int rows, long firstRow) {
-    /** Returns so many of a column's values, from the first in this slot on. */
-    MemorySegment values(int column, long count) {
-      return page.asSlice((column * capacity + offset) * Long.BYTES, count * Long.BYTES);
+  /**
+   * The place of a block's rows, from row {@code firstRow} of the table.
+   *
+   * @param notes for each column a word, and then a bit per row
+   */
+  record Slot(
+      MemorySegment page,
+      long capacity,
+      long offset,
+      int rows,
+      long firstRow,
+      MemorySegment notes) {
+    /** Returns so many of a column's values of a size, from the first in this slot on. */
+    MemorySegment values(int column, long count, int size) {
+      return page.asSlice(column * capacity * Long.BYTES + offset * size, count * size);
+    }
+
+    MemorySegment notes(int column) {
+      return notes.asSlice(column * noteBytes(rows), noteBytes(rows));
     }
   }
 
@@ -21,6 +39,8 @@ final class ColumnPages {
 
   private final int columns;
   private final Arena arena;
+  private final Slabs slabs;
+  private final List<Slot> slots = new ArrayList<>();
   private long blocksLeft;
   private MemorySegment page = MemorySegment.NULL;
   private long capacity;
@@ -30,7 +50,18 @@ final class ColumnPages {
   ColumnPages(int columns, long expectedBlocks, Arena arena) {
     this.columns = columns;
     this.arena = arena;
+    slabs = new Slabs(arena);
     blocksLeft = expectedBlocks;
+  }
+
+  /** Returns the slots that have rows, in order. */
+  List<Slot> slots() {
+    return slots;
+  }
+
+  /** Returns memory for what a column needs beside its pages. */
+  SegmentAllocator memory() {
+    return slabs;
   }
 
   /** Makes room for the rows of the next block. */
@@ -41,10 +72,18 @@ final class ColumnPages {
       page = NativeMemory.allocate(arena, capacity * columns * Long.BYTES);
       used = 0;
     }
-    Slot slot = new Slot(page, capacity, used, rows, total);
+    MemorySegment notes = slabs.allocate(columns * noteBytes(rows));
+    Slot slot = new Slot(page, capacity, used, rows, total, notes);
+    if (rows > 0) {
+      slots.add(slot);
+    }
     used += rows;
     total += rows;
     blocksLeft--;
     return slot;
+  }
+
+  private static long noteBytes(int rows) {
+    return (1L + Math.ceilDiv(rows, Long.SIZE)) * Long.BYTES;
   }
 }

@@ -1,10 +1,9 @@
 package io.ghist.format;
 
+import io.ghist.data.TextNumbers;
 import io.ghist.data.Unit;
-import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.EnumSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -40,30 +39,18 @@ final class ColumnPieces {
     MONTH_FIRST
   }
 
-  /**
-   * The cells of one block.
-   *
-   * @param missing a bit per row, set if it is missing; null if none is, or if NaN marks them
-   * @param textRow where a piece of text starts among the rows of its {@link TextCells}
-   */
-  @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  record Piece(
-      ColumnPieces owner,
-      ColumnPages.Slot slot,
-      Form form,
-      Unit unit,
-      long @Nullable [] missing,
-      int textRow) {}
-
   private final ColumnPlan plan;
   private final int index;
-  private final List<Piece> pieces = new ArrayList<>();
+  private final TextNumbers texts;
+  private final Set<Form> forms = EnumSet.noneOf(Form.class);
+  private final Set<Unit> units = EnumSet.noneOf(Unit.class);
   private final Map<Clue, Cell> clues = new EnumMap<>(Clue.class);
   private final Set<TimeText.Order> refuted = EnumSet.noneOf(TimeText.Order.class);
   private @Nullable TextCells text;
 
   /** Takes the position of the column in its {@link ColumnPages}. */
-  ColumnPieces(ColumnPlan plan, int index) {
+  ColumnPieces(ColumnPlan plan, int index, TextNumbers texts) {
+    this.texts = texts;
     this.plan = plan;
     this.index = index;
   }
@@ -76,8 +63,27 @@ final class ColumnPieces {
     return index;
   }
 
-  List<Piece> pieces() {
-    return pieces;
+  TextNumbers texts() {
+    return texts;
+  }
+
+  /** Adds a block, as {@link Piece#describe} does. Its values are for the caller to store. */
+  Piece add(CsvBlock block, Form form, Unit unit, long @Nullable [] missing) {
+    Piece piece = new Piece(block.slot(), index);
+    piece.describe(form, unit, missing);
+    forms.add(form);
+    if (form != Form.EMPTY) {
+      units.add(unit);
+    }
+    return piece;
+  }
+
+  Set<Form> forms() {
+    return forms;
+  }
+
+  Set<Unit> units() {
+    return units;
   }
 
   /** Returns the first cell that gave each clue. */
@@ -102,7 +108,7 @@ final class ColumnPieces {
 
   TextCells text() {
     if (text == null) {
-      text = new TextCells();
+      text = new TextCells(texts);
     }
     return text;
   }

@@ -6,7 +6,6 @@ import io.ghist.data.HostColumn;
 import io.ghist.data.Unit;
 import io.ghist.format.ColumnPieces.Clue;
 import io.ghist.format.ColumnPieces.Form;
-import io.ghist.format.ColumnPieces.Piece;
 import io.ghist.support.GHistException;
 import io.ghist.support.Job;
 import java.util.ArrayList;
@@ -39,35 +38,28 @@ final class CsvColumn {
    */
   record Marks(boolean point, boolean comma, boolean formatted, char delimiter) {}
 
-  private static final Comparator<Piece> BY_ROW =
-      Comparator.comparingLong(piece -> piece.slot().firstRow());
-
   private final ColumnPlan plan;
   private final String name;
   private final List<ColumnPieces> threads;
-  private final List<Piece> pieces = new ArrayList<>();
+  private final ColumnPages pages;
   private final Set<Form> forms = EnumSet.noneOf(Form.class);
   private final Set<Unit> units = EnumSet.noneOf(Unit.class);
   private final Map<Clue, Cell> clues = new EnumMap<>(Clue.class);
   private final List<TimeText.Order> orders;
 
-  CsvColumn(List<ColumnPieces> threads) {
+  CsvColumn(List<ColumnPieces> threads, ColumnPages pages) {
     this.threads = threads;
+    this.pages = pages;
     plan = threads.getFirst().plan();
     name = plan.name();
     orders = new ArrayList<>(plan.orders());
     for (ColumnPieces thread : threads) {
-      pieces.addAll(thread.pieces());
+      forms.addAll(thread.forms());
+      units.addAll(thread.units());
       orders.removeAll(thread.refuted());
       thread.clues().forEach((clue, cell) -> clues.merge(clue, cell, Cell::earlier));
     }
-    pieces.sort(BY_ROW);
-    for (Piece piece : pieces) {
-      if (piece.form() != Form.EMPTY) {
-        forms.add(piece.form());
-        units.add(piece.unit());
-      }
-    }
+    forms.remove(Form.EMPTY);
   }
 
   int position() {
@@ -93,13 +85,14 @@ final class CsvColumn {
   }
 
   Verdict decide(Marks marks, String source, Job job) {
+    PieceJoiner pieces = new PieceJoiner(name, pages, threads.getFirst().index(), job);
     if (plan.mode() != ColumnPlan.Mode.INFER || forms.equals(Set.of(Form.TEXT))) {
-      return text(source, job);
+      return text(source, pieces);
     }
     if (isNumbers()) {
-      return numbers(marks);
+      return numbers(marks, pieces);
     }
-    return forms.equals(Set.of(Form.UNIT)) ? withUnit() : new ReadAgain(plan.mixed());
+    return forms.equals(Set.of(Form.UNIT)) ? withUnit(pieces) : new ReadAgain(plan.mixed());
   }
 
   private boolean isNumbers() {
@@ -108,7 +101,7 @@ final class CsvColumn {
     return !forms.contains(Form.TEXT) && !forms.contains(Form.UNIT) && !(point && comma);
   }
 
-  private Verdict numbers(Marks marks) {
+  private Verdict numbers(Marks marks, PieceJoiner pieces) {
     Cell unclear = unclearMark(marks);
     if (unclear != null) {
       return refuse(
@@ -121,7 +114,7 @@ final class CsvColumn {
         && !forms.contains(Form.FLOAT)
         && !(unsigned && clues.containsKey(Clue.NEGATIVE))) {
       ColumnType type = unsigned ? ColumnType.UINT64 : ColumnType.INT64;
-      return new Read(PieceJoiner.integers(name, type, Unit.NONE, pieces), null);
+      return new Read(pieces.integers(type, Unit.NONE), null);
     }
     Cell rounded = clues.get(Clue.ROUNDED);
     if (rounded != null) {
@@ -130,7 +123,7 @@ final class CsvColumn {
           ", which float64 would round, and the column fits neither int64 nor uint64; write the"
               + " number with a decimal point to accept rounding");
     }
-    return new Read(PieceJoiner.floats(name, pieces), null);
+    return new Read(pieces.floats(), null);
   }
 
   private @Nullable Cell unclearMark(Marks marks) {
@@ -149,7 +142,7 @@ final class CsvColumn {
     return doubt ? clues.get(Clue.POINT_OR_GROUP) : null;
   }
 
-  private Verdict withUnit() {
+  private Verdict withUnit(PieceJoiner pieces) {
     // Within a kind, the units are declared from coarse to fine.
     Unit finest = units.stream().max(Comparator.naturalOrder()).orElseThrow();
     if (orders.isEmpty() || units.stream().anyMatch(unit -> unit.kind() != finest.kind())) {
@@ -166,13 +159,13 @@ final class CsvColumn {
       return new ReadAgain(plan.with(TimeText.Order.MDY));
     }
     try {
-      return new Read(PieceJoiner.integers(name, ColumnType.INT64, finest, pieces), null);
+      return new Read(pieces.integers(ColumnType.INT64, finest), null);
     } catch (ArithmeticException _) {
       return new ReadAgain(plan.mixed());
     }
   }
 
-  private Verdict text(String source, Job job) {
+  private Verdict text(String source, PieceJoiner pieces) {
     Census census = new Census();
     if (plan.mode() != ColumnPlan.Mode.TEXT) {
       threads.forEach(thread -> census.addAll(thread.text().census()));
@@ -182,7 +175,7 @@ final class CsvColumn {
       return new Refused(problem);
     }
     try {
-      HostColumn column = PieceJoiner.texts(name, pieces, job);
+      HostColumn column = pieces.texts(threads.getFirst().texts());
       return column != null
           ? new Read(column, census.doubt(name))
           : new Refused(

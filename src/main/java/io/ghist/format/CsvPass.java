@@ -1,5 +1,6 @@
 package io.ghist.format;
 
+import io.ghist.data.TextNumbers;
 import io.ghist.support.Job;
 import io.ghist.support.Sizes;
 import java.lang.foreign.Arena;
@@ -46,8 +47,9 @@ final class CsvPass {
       blocks += TextBlocks.expected(part.file(), blockBytes);
     }
     pages = new ColumnPages(plans.size(), blocks, arena);
+    List<TextNumbers> texts = plans.stream().map(_ -> new TextNumbers()).toList();
     for (int i = 0; i < Math.min(job.threads(), blocks); i++) {
-      workers.add(new Worker(spelling));
+      workers.add(new Worker(spelling, texts));
     }
     for (CsvLayout part : parts) {
       read(part, arena);
@@ -62,7 +64,7 @@ final class CsvPass {
       for (Worker worker : workers) {
         threads.add(worker.columns.get(plan));
       }
-      columns.add(new CsvColumn(threads));
+      columns.add(new CsvColumn(threads, pages));
     }
     return columns;
   }
@@ -99,10 +101,10 @@ final class CsvPass {
     private final List<ColumnPieces> columns = new ArrayList<>();
     private final CellConverter converter;
 
-    Worker(Spelling spelling) {
+    Worker(Spelling spelling, List<TextNumbers> texts) {
       converter = new CellConverter(spelling);
       for (ColumnPlan plan : plans) {
-        columns.add(new ColumnPieces(plan, columns.size()));
+        columns.add(new ColumnPieces(plan, columns.size(), texts.get(columns.size())));
       }
     }
 

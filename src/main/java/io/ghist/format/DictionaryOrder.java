@@ -28,7 +28,7 @@ final class DictionaryOrder {
   private static final class Node {
     final byte[] text;
     final List<Node> before = new ArrayList<>(1);
-    final List<Node> after = new ArrayList<>(1);
+    final Set<Node> after = HashSet.newHashSet(1);
 
     /** How many of {@link #before} have no place yet. */
     int waiting;
@@ -38,20 +38,21 @@ final class DictionaryOrder {
     }
   }
 
-  private DictionaryOrder() {}
+  private final Map<ByteBuffer, Node> nodes = new HashMap<>();
+
+  /** Takes a dictionary. One that repeats what is known takes no memory. */
+  synchronized void add(List<byte @Nullable []> dictionary) {
+    Set<Node> distinct = new LinkedHashSet<>();
+    for (byte[] text : dictionary) {
+      if (text != null) {
+        distinct.add(nodes.computeIfAbsent(ByteBuffer.wrap(text), _ -> new Node(text)));
+      }
+    }
+    link(distinct);
+  }
 
   /** Returns the distinct texts in order, or throws if the dictionaries contradict each other. */
-  static List<byte[]> merge(String column, Collection<List<byte @Nullable []>> dictionaries) {
-    Map<ByteBuffer, Node> nodes = new HashMap<>();
-    for (List<byte @Nullable []> dictionary : dictionaries) {
-      Set<Node> distinct = new LinkedHashSet<>();
-      for (byte[] text : dictionary) {
-        if (text != null) {
-          distinct.add(nodes.computeIfAbsent(ByteBuffer.wrap(text), _ -> new Node(text)));
-        }
-      }
-      link(distinct);
-    }
+  synchronized List<byte[]> merge(String column) {
     Queue<Node> ready = new PriorityQueue<>(BY_BYTES);
     nodes.values().stream().filter(node -> node.waiting == 0).forEach(ready::add);
     List<byte[]> order = new ArrayList<>();
@@ -72,8 +73,7 @@ final class DictionaryOrder {
   private static void link(Set<Node> chain) {
     Node previous = null;
     for (Node node : chain) {
-      if (previous != null) {
-        previous.after.add(node);
+      if (previous != null && previous.after.add(node)) {
         node.before.add(previous);
         node.waiting++;
       }

@@ -28,6 +28,16 @@ final class FileStamps {
   }
 
   void checkUnchanged() {
+    try {
+      checkEach();
+    } catch (InternalError fault) {
+      // The JVM reports a touch of a truncated mapping late, at the latest on a native call.
+      checkEach();
+      throw fault;
+    }
+  }
+
+  private void checkEach() {
     for (Stamp stamp : stamps) {
       if (hasChanged(stamp)) {
         throw new GHistException(

@@ -1,6 +1,5 @@
 package io.ghist.format;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import io.ghist.support.GHistException;
@@ -27,21 +26,16 @@ final class InputFile {
   private final Path path;
   private final MemorySegment stored;
   private final Memory memory;
-  private final String head;
+
   private final int start;
 
   private InputFile(Path path, MemorySegment stored, Memory memory) {
     this.path = path;
     this.memory = memory;
     this.stored = stored;
-    try (InputStream in = whole()) {
-      String bytes = new String(in.readNBytes(HEAD_BYTES), StandardCharsets.ISO_8859_1);
-      start = bytes.startsWith(BOM) ? BOM.length() : 0;
-      head = bytes.substring(start);
-    } catch (IOException e) {
-      throw failure(e);
-    }
-    if (head.isEmpty()) {
+    String bytes = firstBytes();
+    start = bytes.startsWith(BOM) ? BOM.length() : 0;
+    if (bytes.length() == start) {
       throw new GHistException(path + " is empty");
     }
   }
@@ -56,7 +50,8 @@ final class InputFile {
 
   /** Returns the first few thousand bytes of the content, a char per byte. */
   String head() {
-    return head;
+    // Not kept, since a table may have tens of thousands of parts.
+    return firstBytes().substring(start);
   }
 
   boolean isGzip() {
@@ -99,29 +94,17 @@ final class InputFile {
     };
   }
 
-  private InputStream whole() throws IOException {
-    return isGzip() ? new GZIPInputStream(new StoredBytes(), GZIP_BUFFER) : new StoredBytes();
+  private String firstBytes() {
+    try (InputStream in = whole()) {
+      return new String(in.readNBytes(HEAD_BYTES), StandardCharsets.ISO_8859_1);
+    } catch (IOException e) {
+      throw failure(e);
+    }
   }
 
-  private final class StoredBytes extends InputStream {
-    private long at;
-
-    @Override
-    public int read() {
-      return available() == 0 ? -1 : Byte.toUnsignedInt(stored.get(JAVA_BYTE, at++));
-    }
-
-    @Override
-    public int read(byte[] target, int offset, int wanted) {
-      int count = Math.min(wanted, available());
-      MemorySegment.copy(stored, JAVA_BYTE, at, target, offset, count);
-      at += count;
-      return count == 0 && wanted > 0 ? -1 : count;
-    }
-
-    @Override
-    public int available() {
-      return (int) Math.min(Integer.MAX_VALUE, stored.byteSize() - at);
-    }
+  private InputStream whole() throws IOException {
+    return isGzip()
+        ? new GZIPInputStream(new SegmentStream(stored), GZIP_BUFFER)
+        : new SegmentStream(stored);
   }
 }

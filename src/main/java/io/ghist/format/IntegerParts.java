@@ -7,6 +7,7 @@ import io.ghist.data.ColumnType;
 import io.ghist.data.HostColumn;
 import io.ghist.data.HostColumn.Chunk;
 import io.ghist.support.GHistException;
+import io.ghist.support.Job;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
 import java.util.List;
@@ -30,10 +31,13 @@ final class IntegerParts {
    *
    * @throws GHistException if that would change a value
    */
-  static Chunk asFloats(String name, Chunk integers, SegmentAllocator memory) {
+  static Chunk asFloats(String name, Chunk integers, SegmentAllocator memory, Job job) {
     HostColumn column = new HostColumn(name, ColumnType.INT64, List.of(integers));
     MemorySegment floats = memory.allocate(integers.rows() * Double.BYTES);
     for (long row = 0; row < integers.rows(); row++) {
+      if (row % Windows.ROWS == 0) {
+        job.checkInterrupt();
+      }
       long value = integers.values().getAtIndex(JAVA_LONG_UNALIGNED, row);
       double near = (double) value;
       // The cast saturates, which hides that the largest long was rounded. A null holds anything.

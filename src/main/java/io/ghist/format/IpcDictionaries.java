@@ -1,5 +1,6 @@
 package io.ghist.format;
 
+import io.ghist.support.Job;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -24,12 +25,12 @@ final class IpcDictionaries {
     return current.computeIfAbsent(id, _ -> new ArrayList<>());
   }
 
-  void update(DictionaryBatch message, IpcReader.Batch values) {
+  void update(DictionaryBatch message, IpcReader.Batch values, Job job) {
     ArrowKind kind = kinds.get(message.id());
     if (kind == null) {
       return;
     }
-    BatchCursor cursor = new BatchCursor(values, this);
+    BatchCursor cursor = new BatchCursor(values, this, job);
     ArrowArray array = cursor.next(kind);
     cursor.checkEnd();
     if (!message.isDelta()) {

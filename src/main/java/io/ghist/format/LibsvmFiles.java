@@ -30,7 +30,7 @@ final class LibsvmFiles {
 
   static Table read(List<InputFile> files, String source, Arena arena, Job job) {
     LibsvmFiles rows = new LibsvmFiles();
-    try (Scratch scratch = new Scratch()) {
+    try (Scratch scratch = new Scratch(job.memory())) {
       for (InputFile file : files) {
         try (TextFile text = new TextFile(file, '#', arena, job)) {
           rows.add(text, scratch);
@@ -60,7 +60,7 @@ final class LibsvmFiles {
     Span joined = new Span(ColumnType.FLOAT64, values.join(ColumnType.FLOAT64, arena, job));
     SparseMatrix matrix =
         FeatureNumbering.of(indices, hasIndexZero ? 0 : 1, largest, arena, job)
-            .matrix(pointers(arena), joined, source, 0);
+            .matrix(pointers(arena, job), joined, source, 0);
     List<HostColumn> columns = new ArrayList<>();
     columns.add(
         HostColumn.wrap(LABEL, ColumnType.FLOAT64, labels.join(ColumnType.FLOAT64, arena, job)));
@@ -74,11 +74,12 @@ final class LibsvmFiles {
     return new Table(source, columns, List.of(), List.of(features), marks);
   }
 
-  private SparseMatrix.Pointers pointers(Arena arena) {
+  private SparseMatrix.Pointers pointers(Arena arena, Job job) {
     MemorySegment pointers = NativeMemory.allocate(arena, (lengths.size() + 1) * Long.BYTES);
     pointers.set(JAVA_LONG_UNALIGNED, 0, 0);
     lengths.forEach(
         (span, row) -> {
+          job.checkInterrupt();
           long end = pointers.getAtIndex(JAVA_LONG_UNALIGNED, row);
           for (long i = 0, size = span.size(); i < size; i++) {
             end += span.get(i);

@@ -3,6 +3,7 @@ package io.ghist.format;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 
+import io.ghist.support.Job;
 import java.lang.foreign.MemorySegment;
 import java.util.Queue;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -43,12 +44,12 @@ final class Lz4Frames {
   private Lz4Frames() {}
 
   /** Returns how many bytes of the target the frames fill. Damage throws a runtime exception. */
-  static long decompress(MemorySegment frames, MemorySegment target) {
+  static long decompress(MemorySegment frames, MemorySegment target, Job job) {
     Lz4Frames idle = IDLE.poll();
     Lz4Frames decoder = idle == null ? new Lz4Frames() : idle;
     long filled = 0;
     for (long at = 0; at < frames.byteSize(); ) {
-      Progress frame = decoder.frame(frames.asSlice(at), target.asSlice(filled));
+      Progress frame = decoder.frame(frames.asSlice(at), target.asSlice(filled), job);
       at += frame.read;
       filled += frame.written;
     }
@@ -60,13 +61,14 @@ final class Lz4Frames {
 
   private record Progress(long read, long written) {}
 
-  private Progress frame(MemorySegment frame, MemorySegment target) {
+  private Progress frame(MemorySegment frame, MemorySegment target, Job job) {
     int flags = frame.get(JAVA_BYTE, 4);
     require(frame.get(JAVA_INT_UNALIGNED, 0) == MAGIC && (flags & FIXED_FLAGS) == VERSION_1);
     int maxBlock = 1 << (8 + 2 * ((frame.get(JAVA_BYTE, 5) >> 4) & 7));
     long at = (flags & CONTENT_SIZE) == 0 ? 7 : 7 + Long.BYTES;
     long filled = 0;
     while (true) {
+      job.checkInterrupt();
       int header = frame.get(JAVA_INT_UNALIGNED, at);
       at += Integer.BYTES;
       if (header == 0) {

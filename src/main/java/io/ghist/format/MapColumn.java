@@ -36,15 +36,15 @@ final class MapColumn implements Supplier<SparseMatrix> {
   private final Types types;
   private final List<Chunk> chunks;
   private final Arena arena;
-  private final int threads;
+  private final Job reading;
   private @Nullable SparseMatrix matrix;
 
-  MapColumn(String source, Types types, List<Chunk> chunks, Arena arena, int threads) {
+  MapColumn(String source, Types types, List<Chunk> chunks, Arena arena, Job reading) {
     this.source = source;
     this.types = types;
     this.chunks = chunks;
     this.arena = arena;
-    this.threads = threads;
+    this.reading = reading;
   }
 
   long rows() {
@@ -58,7 +58,8 @@ final class MapColumn implements Supplier<SparseMatrix> {
   @Override
   public synchronized SparseMatrix get() {
     if (matrix == null) {
-      Job job = new Job(threads, (_, _) -> {});
+      // The thread that asks, and can be interrupted, need not be the one that read the table.
+      Job job = new Job(reading.threads(), reading.listener(), reading.memory());
       matrix = new MapEntries(source, types, chunks, arena, job).matrix();
     }
     return matrix;

@@ -1,6 +1,6 @@
 package io.ghist.format;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static io.ghist.data.NullMarks.isNull;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
@@ -18,7 +18,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
-import org.jspecify.annotations.Nullable;
 
 /** Checks the batches of a map column and makes compressed rows of them. */
 final class MapEntries {
@@ -68,6 +67,9 @@ final class MapEntries {
     long from = maps.values().get(JAVA_INT_UNALIGNED, 0);
     long to = from;
     for (long row = 0; row < maps.rows(); row++) {
+      if (row % Windows.ROWS == 0) {
+        job.checkInterrupt();
+      }
       long end = maps.values().getAtIndex(JAVA_INT_UNALIGNED, row + 1);
       if (to < 0 || end < to || end > limit) {
         throw new GHistException(
@@ -165,10 +167,12 @@ final class MapEntries {
   private Span doublesWithNaN() {
     MemorySegment doubles = NativeMemory.allocate(arena, values.size() * Double.BYTES);
     for (Stretch stretch : stretches) {
-      job.checkInterrupt();
       HostColumn.Chunk chunk = stretch.chunk.values();
       Span stored = new Span(types.value(), chunk.values());
       for (long i = stretch.from, entry = stretch.start; i < stretch.to; i++, entry++) {
+        if (entry % Windows.ROWS == 0) {
+          job.checkInterrupt();
+        }
         double value = isNull(chunk.validity(), i) ? Double.NaN : exactDouble(stored, i, entry);
         doubles.setAtIndex(JAVA_DOUBLE_UNALIGNED, entry, value);
       }
@@ -200,9 +204,12 @@ final class MapEntries {
   }
 
   /** Shows the entries of a stretch that are null in {@code part}, its keys or its values. */
-  private static void forEachNull(Stretch stretch, HostColumn.Chunk part, LongConsumer action) {
+  private void forEachNull(Stretch stretch, HostColumn.Chunk part, LongConsumer action) {
     MemorySegment validity = part.validity();
     for (long i = stretch.from; validity != null && i < stretch.to; i++) {
+      if (i % Windows.ROWS == 0) {
+        job.checkInterrupt();
+      }
       if (i % Long.SIZE == 0
           && i + Long.SIZE <= stretch.to
           && validity.getAtIndex(JAVA_LONG_UNALIGNED, i / Long.SIZE) == -1) {
@@ -211,10 +218,6 @@ final class MapEntries {
         action.accept(stretch.start + i - stretch.from);
       }
     }
-  }
-
-  private static boolean isNull(@Nullable MemorySegment validity, long i) {
-    return validity != null && ((validity.get(JAVA_BYTE, i >>> 3) >> (i & 7)) & 1) == 0;
   }
 
   private static String text(Span span, long i) {

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,7 +29,7 @@ final class MappedFile {
           bytes = file.map(FileChannel.MapMode.READ_ONLY, 0, file.size(), arena);
         }
       } else {
-        try (InputStream in = Files.newInputStream(path)) {
+        try (InputStream in = Channels.newInputStream(Pipes.open(path))) {
           bytes = Spool.copy(in, memory.folder(), arena);
         }
       }

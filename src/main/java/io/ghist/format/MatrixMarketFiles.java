@@ -23,7 +23,7 @@ final class MatrixMarketFiles {
   static Table read(List<InputFile> files, String source, Arena arena, Job job) {
     MatrixMarketFiles entries = new MatrixMarketFiles();
     MatrixMarketHeader first = null;
-    try (Scratch scratch = new Scratch()) {
+    try (Scratch scratch = new Scratch(job.memory())) {
       for (InputFile file : files) {
         try (TextFile text = new TextFile(file, '%', arena, job)) {
           MatrixMarketHeader header = MatrixMarketHeader.read(file, text);

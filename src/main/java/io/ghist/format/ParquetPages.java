@@ -20,11 +20,11 @@ import dev.hardwood.metadata.PageType;
 import dev.hardwood.metadata.RowGroup;
 import dev.hardwood.schema.ColumnSchema;
 import io.ghist.support.Job;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.ObjLongConsumer;
+import java.util.function.UnaryOperator;
 
 /**
  * The pages of one leaf column in one row group. Their sizes are checked against each other before
@@ -34,14 +34,22 @@ import java.util.function.ObjLongConsumer;
  * threads per column, and can hang or overrun a native buffer on a damaged file.
  */
 final class ParquetPages {
-  private record Stored(PageHeader header, MemorySegment whole, MemorySegment body) {}
+  private record Stored(PageHeader header, MemorySegment whole, MemorySegment body) {
+    Stored copyTo(MemorySegment room) {
+      MemorySegment copy = room.asSlice(0, whole.byteSize()).copyFrom(whole);
+      return new Stored(header, copy, copy.asSlice(whole.byteSize() - body.byteSize()));
+    }
+  }
 
   private final ColumnSchema column;
   private final ColumnMetaData chunk;
   private final long rows;
   private final HardwoodContextImpl codecs;
   private final Job job;
-  private final List<Stored> pages = new ArrayList<>();
+  private final MemorySegment file;
+  private final long start;
+  private final long end;
+  private long largest;
 
   ParquetPages(
       MemorySegment file,
@@ -60,13 +68,18 @@ final class ParquetPages {
     check(
         column.maxRepetitionLevel() == 0 ? slots() == rows : slots() >= rows,
         "the chunk has another number of rows");
+    this.file = file;
+    start = place.chunkStartOffset();
+    long at = start;
     long found = 0;
-    for (long at = place.chunkStartOffset(); found < slots(); ) {
-      Stored page = pageAt(file, at);
-      pages.add(page);
+    while (found < slots()) {
+      job.checkInterrupt();
+      Stored page = pageAt(at);
       at += page.whole.byteSize();
       found += slots(page.header);
+      largest = Math.max(largest, page.whole.byteSize());
     }
+    end = at;
     check(found == slots(), "the pages have more values than their chunk");
   }
 
@@ -81,10 +94,26 @@ final class ParquetPages {
 
   /** Shows each page of data with the number of slots before it. */
   void forEach(ObjLongConsumer<Page> action) {
+    if (chunk.codec() == CompressionCodec.UNCOMPRESSED) {
+      forEach(action, page -> page);
+      return;
+    }
+    // A native codec would end the process on touching a mapped file that has been truncated.
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment room = arena.allocate(largest);
+      forEach(action, page -> page.copyTo(room));
+    }
+  }
+
+  private void forEach(ObjLongConsumer<Page> action, UnaryOperator<Stored> load) {
     Dictionary dictionary = null;
     long done = 0;
-    for (Stored page : pages) {
+
+    for (long at = start; at < end; ) {
       job.checkInterrupt();
+      Stored page = load.apply(pageAt(at));
+      at += page.whole.byteSize();
+      checkSnappyLength(page);
       if (page.header.type() == PageType.DICTIONARY_PAGE) {
         dictionary =
             DictionaryParser.parsePage(
@@ -103,7 +132,7 @@ final class ParquetPages {
     }
   }
 
-  private Stored pageAt(MemorySegment file, long at) {
+  private Stored pageAt(long at) {
     ThriftCompactReader thrift =
         new ThriftCompactReader(
             file.asSlice(at, Math.min(file.byteSize() - at, 1 << 30)).asByteBuffer());
@@ -112,16 +141,21 @@ final class ParquetPages {
     check(slots(header) >= 0, "a page has fewer than no values");
     check(
         header.uncompressedPageSize() <= chunk.totalUncompressedSize(), "a page exceeds its chunk");
+    return new Stored(header, file.asSlice(at, thrift.getBytesRead() + body.byteSize()), body);
+  }
+
+  private void checkSnappyLength(Stored page) {
+    PageHeader header = page.header;
     DataPageHeaderV2 v2 = header.dataPageHeaderV2();
     if (chunk.codec() == CompressionCodec.SNAPPY && (v2 == null || v2.isCompressed())) {
       // The header sizes a native buffer, which Snappy fills by the length that it stores itself.
       long levels =
           v2 == null ? 0 : (long) v2.definitionLevelsByteLength() + v2.repetitionLevelsByteLength();
       check(
-          new ParquetRuns(body.asSlice(levels)).varint() == header.uncompressedPageSize() - levels,
+          new ParquetRuns(page.body.asSlice(levels)).varint()
+              == header.uncompressedPageSize() - levels,
           "a page is not as long as its header says");
     }
-    return new Stored(header, file.asSlice(at, thrift.getBytesRead() + body.byteSize()), body);
   }
 
   private static int slots(PageHeader header) {

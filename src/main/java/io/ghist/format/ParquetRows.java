@@ -1,30 +1,34 @@
 package io.ghist.format;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+
 import dev.hardwood.internal.reader.Page;
 import io.ghist.data.HostColumn;
+import io.ghist.data.NullMarks;
 import io.ghist.data.Unit;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
-import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
-/**
- * The numbers of one leaf column in one row group, and for lists and maps where each row starts.
- */
+/** The numbers of one leaf column in one row group, and for maps where each row starts. */
 final class ParquetRows {
-  private final long slots;
   private final MemorySegment values;
-  private final int[] starts;
-  private int rowsSeen;
-  private long @Nullable [] validity;
+  private final MemorySegment starts;
+  private final NullMarks nulls;
+  private long rowsSeen;
 
-  /** Decodes the pages, with the values in {@code memory}. */
+  /** Decodes the pages into {@code memory}. */
   ParquetRows(ParquetPages pages, ParquetNumbers numbers, Unit unit, SegmentAllocator memory) {
     int size = numbers.type().bytes();
     boolean nested = numbers.column().maxRepetitionLevel() > 0;
-    slots = pages.slots();
+    long slots = pages.slots();
+    if (nested && slots > Integer.MAX_VALUE) {
+      throw new ParquetMisfit(
+          numbers.column().fieldPath().elements().getFirst(),
+          "has " + slots + " entries in one row group; save it in smaller row groups");
+    }
     values = memory.allocate(slots * size);
-    starts = new int[nested ? Math.toIntExact(pages.rows() + 1) : 0];
+    starts = memory.allocate(nested ? (pages.rows() + 1) * Integer.BYTES : 0);
+    nulls = new NullMarks(slots, memory);
     pages.forEach(
         (page, done) -> {
           MemorySegment converted = ParquetValues.of(page, numbers, unit);
@@ -33,41 +37,35 @@ final class ParquetRows {
             markNulls(page, done);
           }
           if (nested) {
-            markRows(page, Math.toIntExact(done));
+            markRows(page, (int) done);
           }
         });
     if (nested) {
-      ParquetPages.check(rowsSeen == pages.rows() && starts[0] == 0, "rows are missing");
-      starts[rowsSeen] = Math.toIntExact(slots);
+      ParquetPages.check(
+          rowsSeen == pages.rows() && starts.get(JAVA_INT_UNALIGNED, 0) == 0, "rows are missing");
+      starts.setAtIndex(JAVA_INT_UNALIGNED, rowsSeen, (int) slots);
     }
   }
 
-  /** Returns all slots. That of a null or empty list is null. */
+  /** Returns all slots. That of a null or empty map is null. */
   HostColumn.Chunk slots() {
-    return new HostColumn.Chunk(
-        slots, values, validity == null ? null : MemorySegment.ofArray(validity));
+    return nulls.chunk(values);
   }
 
-  /** Returns the first slot of each row, and then the number of slots. */
-  int[] starts() {
+  /** Returns the first slot of each row, and then the number of slots, as int32. */
+  MemorySegment starts() {
     return starts;
-  }
-
-  boolean isNull(int slot) {
-    return validity != null && (validity[slot / Long.SIZE] >>> slot & 1) == 0;
   }
 
   private void markNulls(Page page, long done) {
     int[] levels = page.definitionLevels();
     int present = page.maxDefinitionLevel();
-    long[] words = validity;
-    if (words == null) {
-      words = new long[Math.toIntExact(Math.ceilDiv(slots, Long.SIZE))];
-      Arrays.fill(words, -1);
-      validity = words;
-    }
-    for (int i = 0, count = page.size(); i < count; i++) {
-      words[(int) ((done + i) >>> 6)] &= ~((levels[i] == present ? 0L : 1L) << (done + i));
+    for (int from = 0, count = page.size(); from < count; from += Long.SIZE) {
+      long bits = 0;
+      for (int i = from, to = Math.min(count, from + Long.SIZE); i < to; i++) {
+        bits |= (levels[i] == present ? 0L : 1L) << i;
+      }
+      nulls.markAll(done + from, bits);
     }
   }
 
@@ -75,7 +73,7 @@ final class ParquetRows {
     int[] levels = page.repetitionLevels();
     for (int i = 0; i < page.size(); i++) {
       if (levels[i] == 0) {
-        starts[rowsSeen++] = done + i;
+        starts.setAtIndex(JAVA_INT_UNALIGNED, rowsSeen++, done + i);
       }
     }
   }

@@ -147,7 +147,7 @@ final class ParquetTable {
       switch (options.ignored().contains(name) ? new ParquetField.Other(type) : field.shape()) {
         case ParquetField.Numbers numbers when numbers.dictionary() -> {
           result.columns.add(
-              NumberCategories.of(column.numbers(numbers), numbers.ordered(), job)
+              NumberCategories.of(column.numbers(numbers), numbers.ordered(), memory, job)
                   .orElseThrow(() -> ParquetTexts.tooMany(name)));
           if (numbers.ordered()) {
             result.warnings.add(
@@ -159,7 +159,7 @@ final class ParquetTable {
         case ParquetField.Texts texts -> result.columns.add(column.texts(texts));
         case ParquetField.Lists lists -> result.columns.addAll(column.lists(lists));
         case ParquetField.Maps shape -> {
-          MapColumn maps = new MapColumn(title, shape.types(), column.maps(), arena, job.threads());
+          MapColumn maps = new MapColumn(title, shape.types(), column.maps(), arena, job);
           result.sparse.add(new Table.Sparse(name, maps.rows(), maps));
         }
         case ParquetField.Other _ -> result.unreadable.add(new Table.Unreadable(name, type));

@@ -4,36 +4,32 @@ import dev.hardwood.internal.reader.Dictionary.ByteArrayDictionary;
 import dev.hardwood.internal.reader.Page;
 import io.ghist.data.Categories;
 import io.ghist.data.HostColumn;
+import io.ghist.data.TextNumbers;
 import io.ghist.data.TextPart;
 import io.ghist.support.GHistException;
 import io.ghist.support.Job;
+import java.lang.foreign.SegmentAllocator;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Collects the pages of a Parquet string column into categories. */
+/** Turns the pages of a Parquet string column into codes. Many threads may use it. */
 final class ParquetTexts {
-  /** Rows per part, each of which is one array and has its own table of texts. */
-  private static final int PART_ROWS = 1 << 24;
 
   private static final int UNSEEN = -2;
 
   private final String name;
   private final boolean ordered;
-  private final List<TextPart> parts = new ArrayList<>();
-  private final List<List<byte @Nullable []>> orders = new ArrayList<>();
-  private long rowsLeft;
-  private int roomInPart;
-  private @Nullable ByteArrayDictionary dictionary;
+  private final SegmentAllocator memory;
+  private final TextNumbers texts = new TextNumbers();
+  private final DictionaryOrder order = new DictionaryOrder();
 
-  /** The code of each entry of the dictionary in the last part. */
-  private int[] codes = {};
-
-  ParquetTexts(String name, boolean ordered, long rows) {
+  ParquetTexts(String name, boolean ordered, SegmentAllocator memory) {
     this.name = name;
     this.ordered = ordered;
-    rowsLeft = rows;
+    this.memory = memory;
   }
 
   static ParquetMisfit tooMany(String name) {
@@ -44,51 +40,61 @@ final class ParquetTexts {
             + " distinct texts; group them into fewer categories");
   }
 
-  ParquetTexts add(ParquetPages pages) {
+  List<HostColumn.Chunk> read(ParquetPages pages) {
+    TextPart part = new TextPart(pages.rows(), memory);
+    Codes codes = new Codes();
     pages.forEach(
         (page, _) -> {
-          TextPart part = partFor(page.size());
           if (page instanceof Page.DictionaryByteArrayPage encoded) {
-            addEncoded(encoded, part);
+            addEncoded(encoded, codes.of(encoded.dictionary()), part);
           } else {
             addPlain((Page.ByteArrayPage) page, part);
           }
-          if (part.isOverfull()) {
+          if (texts.isOverfull()) {
             throw tooMany(name);
           }
         });
-    return this;
+    return part.finish();
   }
 
-  void addNulls(int rows) {
-    TextPart part = partFor(rows);
-    for (int i = 0; i < rows; i++) {
+  List<HostColumn.Chunk> nulls(long rows, Job job) {
+    TextPart part = new TextPart(rows, memory);
+    for (long row = 0; row < rows; row++) {
+      job.checkInterrupt();
       part.add(TextPart.NULL);
     }
+    return part.finish();
   }
 
-  HostColumn column(Job job) {
+  HostColumn column(List<HostColumn.Chunk> chunks, Job job) {
     try {
-      TextPart order = new TextPart(0);
-      for (byte[] text : DictionaryOrder.merge(name, orders)) {
-        order.intern(text, 0, text.length);
-      }
-      parts.addFirst(order);
-      return TextPart.join(name, parts, ordered, job).orElseThrow(() -> tooMany(name));
+      Optional<HostColumn> column =
+          ordered
+              ? texts.columnInOrder(name, chunks, order.merge(name), true, job)
+              : texts.column(name, chunks);
+      return column.orElseThrow(() -> tooMany(name));
     } catch (GHistException e) {
       throw new ParquetMisfit(e);
     }
   }
 
-  private TextPart partFor(int rows) {
-    if (roomInPart < rows) {
-      roomInPart = Math.max(rows, (int) Math.min(rowsLeft, PART_ROWS));
-      parts.add(new TextPart(roomInPart));
-      dictionary = null;
+  /** The code of each entry of a row group's dictionary, as far as they have occurred. */
+  private final class Codes {
+    private @Nullable ByteArrayDictionary dictionary;
+    private int[] codes = {};
+
+    @SuppressWarnings("ReferenceEquality") // The pages of a row group share one object.
+    int[] of(ByteArrayDictionary entries) {
+      if (entries != dictionary) {
+        dictionary = entries;
+        codes = new int[entries.size()];
+        Arrays.fill(codes, UNSEEN);
+        if (ordered) {
+          order.add(texts(entries));
+        }
+      }
+      return codes;
     }
-    roomInPart -= rows;
-    rowsLeft -= rows;
-    return parts.getLast();
   }
 
   private void addPlain(Page.ByteArrayPage page, TextPart part) {
@@ -101,22 +107,13 @@ final class ParquetTexts {
             "is ordered, but lacks the one dictionary that tells the order; save it with dictionary encoding");
       } else {
         byte[] text = page.get(i);
-        part.add(part.intern(text, 0, text.length));
+        part.add(texts.intern(text, 0, text.length));
       }
     }
   }
 
-  @SuppressWarnings("ReferenceEquality") // The pages of a row group share one object.
-  private void addEncoded(Page.DictionaryByteArrayPage page, TextPart part) {
+  private void addEncoded(Page.DictionaryByteArrayPage page, int[] codes, TextPart part) {
     ByteArrayDictionary entries = page.dictionary();
-    if (entries != dictionary) {
-      dictionary = entries;
-      codes = new int[entries.size()];
-      Arrays.fill(codes, UNSEEN);
-      if (ordered) {
-        orders.add(texts(entries));
-      }
-    }
     int[] ids = page.dictIndices();
     boolean full = page.allPresent();
     for (int i = 0, rows = page.size(); i < rows; i++) {
@@ -126,7 +123,7 @@ final class ParquetTexts {
       }
       if (codes[ids[i]] == UNSEEN) {
         byte[] text = entries.entry(ids[i]);
-        codes[ids[i]] = part.intern(text, 0, text.length);
+        codes[ids[i]] = texts.intern(text, 0, text.length);
       }
       part.add(codes[ids[i]]);
     }

@@ -6,28 +6,40 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import io.ghist.data.ColumnType;
 import io.ghist.data.HostColumn;
 import io.ghist.data.HostColumn.Chunk;
-import io.ghist.data.TextPart;
+import io.ghist.data.NullMarks;
+import io.ghist.data.TextNumbers;
 import io.ghist.data.Unit;
 import io.ghist.format.ColumnPieces.Form;
-import io.ghist.format.ColumnPieces.Piece;
 import io.ghist.support.Job;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a column of its pieces, in their place: only those of another type are rewritten. */
 final class PieceJoiner {
-  private PieceJoiner() {}
+  private final String name;
+  private final ColumnPages pages;
+  private final int column;
+  private final Job job;
 
-  static HostColumn floats(String name, List<Piece> pieces) {
-    for (Piece piece : pieces) {
-      if (piece.form() != Form.FLOAT) {
-        toFloats(piece);
-      }
-    }
-    return new HostColumn(name, ColumnType.FLOAT64, chunks(pieces, ColumnType.FLOAT64));
+  PieceJoiner(String name, ColumnPages pages, int column, Job job) {
+    this.name = name;
+    this.pages = pages;
+    this.column = column;
+    this.job = job;
+  }
+
+  HostColumn floats() {
+    forEach(
+        pages.slots(),
+        piece -> {
+          if (piece.form() != Form.FLOAT) {
+            toFloats(piece);
+          }
+        });
+    return new HostColumn(name, ColumnType.FLOAT64, chunks(ColumnType.FLOAT64));
   }
 
   /**
@@ -35,81 +47,59 @@ final class PieceJoiner {
    *
    * @throws ArithmeticException if a value does not fit that unit
    */
-  static HostColumn integers(String name, ColumnType type, Unit unit, List<Piece> pieces) {
-    for (Piece piece : pieces) {
-      if (piece.form() == Form.UNIT && piece.unit() != unit) {
-        scale(values(piece), piece.unit().nanoseconds() / unit.nanoseconds());
-      }
-    }
-    return new HostColumn(name, type, chunks(pieces, type)).meaning(unit);
+  HostColumn integers(ColumnType type, Unit unit) {
+    forEach(
+        pages.slots(),
+        piece -> {
+          if (piece.form() == Form.UNIT && piece.unit() != unit) {
+            scale(piece.numbers(), piece.unit().nanoseconds() / unit.nanoseconds());
+          }
+        });
+    return new HostColumn(name, type, chunks(type)).meaning(unit);
   }
 
   /** Joins texts, or returns null if too many are distinct. */
-  static @Nullable HostColumn texts(String name, List<Piece> pieces, Job job) {
-    List<ColumnPieces> owners =
-        pieces.stream().filter(p -> p.form() == Form.TEXT).map(Piece::owner).distinct().toList();
-    List<TextPart> parts = owners.stream().map(owner -> owner.text().part()).toList();
-    HostColumn joined = TextPart.join(name, parts, false, job).orElse(null);
-    if (joined == null) {
-      return null;
-    }
-    List<Chunk> byOwner = joined.chunks();
-    List<Chunk> chunks = new ArrayList<>();
-    for (Piece piece : pieces) {
-      int rows = piece.slot().rows();
-      if (piece.form() == Form.EMPTY) {
-        // Its values are zeros, which also make a bitmap of nulls.
-        chunks.add(new Chunk(rows, values(piece), values(piece)));
-      } else {
-        Chunk all = byOwner.get(owners.indexOf(piece.owner()));
-        long from = piece.textRow();
-        MemorySegment validity = all.validity();
-        chunks.add(
-            new Chunk(
-                rows,
-                all.values().asSlice(from * Integer.BYTES, (long) rows * Integer.BYTES),
-                validity == null ? null : validity.asSlice(from / Byte.SIZE)));
-      }
-    }
-    return new HostColumn(name, ColumnType.INT32, chunks).meaning(joined.meaning());
+  @Nullable HostColumn texts(TextNumbers texts) {
+    return texts.column(name, chunks(ColumnType.INT32)).orElse(null);
   }
 
   /** Returns a chunk for each page. */
-  private static List<Chunk> chunks(List<Piece> pieces, ColumnType type) {
+  private List<Chunk> chunks(ColumnType type) {
+    List<ColumnPages.Slot> slots = pages.slots();
     List<Chunk> chunks = new ArrayList<>();
-    for (int from = 0, to; from < pieces.size(); from = to) {
-      Piece first = pieces.get(from);
-      long rows = first.slot().rows();
-      for (to = from + 1; to < pieces.size() && pieces.get(to).slot().offset() > 0; to++) {
-        rows += pieces.get(to).slot().rows();
+    for (int from = 0, to; from < slots.size(); from = to) {
+      long rows = slots.get(from).rows();
+      for (to = from + 1; to < slots.size() && slots.get(to).offset() > 0; to++) {
+        rows += slots.get(to).rows();
       }
-      MemorySegment values = first.slot().values(first.owner().index(), rows);
-      boolean nan = type == ColumnType.FLOAT64;
-      chunks.add(new Chunk(rows, values, nan ? null : validity(pieces.subList(from, to), rows)));
+      NullMarks nulls = new NullMarks(rows, pages.memory());
+      if (type != ColumnType.FLOAT64) {
+        forEach(slots.subList(from, to), piece -> markMissing(piece, type, nulls));
+      }
+      chunks.add(nulls.chunk(slots.get(from).values(column, rows, type.bytes())));
     }
     return chunks;
   }
 
-  private static @Nullable MemorySegment validity(List<Piece> page, long rows) {
-    long[] words = null;
-    for (Piece piece : page) {
-      long[] missing = piece.missing();
-      for (int i = 0; missing != null && i < missing.length; i++) {
-        if (words == null) {
-          words = new long[(int) (rows / Long.SIZE) + 2];
-          Arrays.fill(words, -1);
-        }
-        long offset = piece.slot().offset();
-        int word = (int) (offset / Long.SIZE) + i;
-        words[word] &= ~(missing[i] << offset);
-        words[word + 1] &= ~(missing[i] >>> 1 >>> ~offset);
-      }
+  private static void markMissing(Piece piece, ColumnType type, NullMarks nulls) {
+    long[] missing = piece.missing();
+    for (int i = 0; missing != null && i < missing.length; i++) {
+      nulls.markAll(piece.slot().offset() + (long) i * Long.SIZE, missing[i]);
     }
-    return words == null ? null : MemorySegment.ofArray(words);
+    if (piece.form() == Form.EMPTY) {
+      (type == ColumnType.INT32 ? piece.codes() : piece.numbers()).fill((byte) 0);
+    }
+  }
+
+  private void forEach(List<ColumnPages.Slot> slots, Consumer<Piece> action) {
+    for (ColumnPages.Slot slot : slots) {
+      job.checkInterrupt();
+      action.accept(new Piece(slot, column));
+    }
   }
 
   private static void toFloats(Piece piece) {
-    MemorySegment values = values(piece);
+    MemorySegment values = piece.numbers();
     long[] missing = piece.missing();
     for (int row = 0; row < piece.slot().rows(); row++) {
       long bits = values.getAtIndex(JAVA_LONG_UNALIGNED, row);
@@ -124,9 +114,5 @@ final class PieceJoiner {
       long value = values.get(JAVA_LONG_UNALIGNED, at);
       values.set(JAVA_LONG_UNALIGNED, at, Math.multiplyExact(value, factor));
     }
-  }
-
-  private static MemorySegment values(Piece piece) {
-    return piece.slot().values(piece.owner().index(), piece.slot().rows());
   }
 }

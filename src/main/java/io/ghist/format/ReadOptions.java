@@ -28,6 +28,12 @@ public record ReadOptions(
     int threads,
     Consumer<String> warnings,
     Memory memory) {
+  /** The working room of a reader's threads together is one of so many parts of the limit. */
+  static final int ROOM_PARTS = 3;
+
+  /** Enough to parse a block of text, or to decode a Parquet page or an LZ4 block. */
+  private static final long ROOM_PER_THREAD = 8 << 20;
+
   /** Returns the options of a build with the default settings. */
   public static ReadOptions defaults() {
     Job job = Job.quiet();
@@ -42,8 +48,12 @@ public record ReadOptions(
         job.memory());
   }
 
-  /** Returns a job for the calling thread, which reports no progress. */
+  /**
+   * Returns a job for the calling thread, which reports no progress. It has only as many threads as
+   * the limit on memory has working room for.
+   */
   Job newJob() {
-    return new Job(threads, (_, _) -> {}, memory);
+    long affordable = memory.share(threads * ROOM_PER_THREAD, ROOM_PARTS) / ROOM_PER_THREAD;
+    return new Job((int) Math.min(threads, Math.max(2, affordable)), (_, _) -> {}, memory);
   }
 }

@@ -1,34 +1,47 @@
 package io.ghist.format;
 
+import io.ghist.support.Memory;
 import io.ghist.support.NativeMemory;
-import io.ghist.support.Sizes;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SegmentAllocator;
+import org.jspecify.annotations.Nullable;
 
-/** Off-heap memory for what the parsers find, until they know how much there is in all. */
-final class Scratch implements AutoCloseable {
-  /** Slabs double up to this size, so that small files take little and large ones huge pages. */
-  private static final long MAX_SLAB = 32 << 20;
+/** Memory of undefined content for what a reader needs only on the way. Many threads may use it. */
+final class Scratch implements SegmentAllocator, AutoCloseable {
+  private final Memory memory;
+  private @Nullable Arena arena;
+  private @Nullable Slabs slabs;
 
-  @SuppressWarnings("MustBeClosedChecker") // Closed with this.
-  private final Arena arena = Arena.ofShared();
-
-  private MemorySegment free = MemorySegment.NULL;
-  private long slab;
-
-  synchronized MemorySegment allocate(long bytes) {
-    long padded = Sizes.align(bytes, Long.BYTES);
-    if (padded > free.byteSize()) {
-      slab = Math.max(padded, Math.min(MAX_SLAB, 2 * slab));
-      free = NativeMemory.allocate(arena, slab);
-    }
-    MemorySegment taken = free.asSlice(0, bytes);
-    free = free.asSlice(padded);
-    return taken;
+  Scratch(Memory memory) {
+    this.memory = memory;
   }
 
   @Override
-  public void close() {
-    arena.close();
+  public synchronized MemorySegment allocate(long bytes, long alignment) {
+    if (slabs == null) {
+      arena = memory.newArena();
+      slabs = new Slabs(arena);
+    }
+    return slabs.allocate(bytes, alignment);
+  }
+
+  /** Gives all memory out anew, so that one batch after another touches the same pages. */
+  synchronized void reuse() {
+    if (slabs != null && !slabs.rewind()) {
+      long enough = slabs.taken() + slabs.taken() / 4;
+      close();
+      arena = memory.newArena();
+      slabs = new Slabs(arena, NativeMemory.allocate(arena, enough));
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    if (arena != null) {
+      arena.close();
+    }
+    arena = null;
+    slabs = null;
   }
 }

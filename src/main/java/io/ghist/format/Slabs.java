@@ -14,11 +14,33 @@ final class Slabs implements SegmentAllocator {
   private static final long MAX_SLAB = 64 << 20;
 
   private final Arena arena;
-  private MemorySegment rest = MemorySegment.NULL;
+  private final MemorySegment first;
+  private MemorySegment rest;
   private long taken;
 
   Slabs(Arena arena) {
+    this(arena, MemorySegment.NULL);
+  }
+
+  /** Starts with a block that is there already. */
+  Slabs(Arena arena, MemorySegment first) {
     this.arena = arena;
+    this.first = first;
+    rest = first;
+  }
+
+  synchronized long taken() {
+    return taken;
+  }
+
+  /** Takes all memory back, unless the first block was too small for it. */
+  synchronized boolean rewind() {
+    if (taken > first.byteSize()) {
+      return false;
+    }
+    rest = first;
+    taken = 0;
+    return true;
   }
 
   @Override

@@ -1,60 +1,52 @@
 package io.ghist.format;
 
+import io.ghist.data.TextNumbers;
 import io.ghist.data.TextPart;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
-/**
- * The blocks of a text column that one thread has read. They share one {@link TextPart}, so a text
- * is stored and examined once per thread, not once per block.
- */
+/** The cells of a text column that one thread has read. It examines each distinct text once. */
 final class TextCells {
-  private final TextPart part = new TextPart(0);
+  private final TextNumbers texts;
   private final Census census = new Census();
-  private final List<Census.Tally> tallyOfCode = new ArrayList<>();
-  private int rows;
-  private int last = TextPart.NULL;
 
-  /** Adds a block, and returns its first row in the part: a multiple of 8, for slicing a bitmap. */
-  int add(CsvBlock block, ColumnPlan plan, CellKinds kinds) {
-    for (; rows % Byte.SIZE != 0; rows++) {
-      part.add(last);
-    }
-    int start = rows;
-    int count = block.rows().rows();
-    for (int row = 0; row < count; row++) {
-      addCell(block, row, plan.column(), plan.spelling(), kinds);
-    }
-    rows = Math.addExact(rows, count);
-    return start;
-  }
+  /** Each text's place in {@link #tallies}, or 0 if this thread has not met it. */
+  private byte[] kindOfCode = {};
 
-  TextPart part() {
-    return part;
+  private final Census.@Nullable Tally[] tallies =
+      new Census.Tally[CellKinds.Kind.values().length + 1];
+
+  TextCells(TextNumbers texts) {
+    this.texts = texts;
   }
 
   Census census() {
     return census;
   }
 
-  private void addCell(CsvBlock block, int row, int column, Spelling spelling, CellKinds kinds) {
+  /** Counts a cell, and returns its code or {@link TextPart#NULL}. */
+  @SuppressWarnings("EnumOrdinal") // A byte per text takes a quarter of a reference.
+  int code(CsvBlock block, int row, ColumnPlan plan, CellKinds kinds) {
     byte[] bytes = block.rows().bytes();
-    int at = 2 * (row * block.width() + column);
+    int at = 2 * (row * block.width() + plan.column());
     int from = block.rows().bounds()[at];
     int to = block.rows().bounds()[at + 1];
-    if (spelling.isMissing(bytes, from, to)) {
-      last = TextPart.NULL;
-    } else if (part.isOverfull()) {
-      // The column is lost, but the census still tells whether a stray word is to blame.
-      census.meet(kinds.of(bytes, from, to), block, row, column).count();
-      return;
-    } else {
-      last = part.intern(bytes, from, to);
-      if (last == tallyOfCode.size()) {
-        tallyOfCode.add(census.meet(kinds.of(bytes, from, to), block, row, column));
-      }
-      tallyOfCode.get(last).count();
+    if (plan.spelling().isMissing(bytes, from, to)) {
+      return TextPart.NULL;
     }
-    part.add(last);
+    int code = texts.intern(bytes, from, to);
+    if (code >= kindOfCode.length) {
+      kindOfCode = Arrays.copyOf(kindOfCode, 2 * code + 1);
+    }
+    // An overfull column is lost, but the census still tells whether a stray word is to blame.
+    Census.Tally tally = texts.isOverfull() ? null : tallies[kindOfCode[code]];
+    if (tally == null) {
+      CellKinds.Kind kind = kinds.of(bytes, from, to);
+      tally = census.meet(kind, block, row, plan.column());
+      kindOfCode[code] = (byte) (kind.ordinal() + 1);
+      tallies[kindOfCode[code]] = tally;
+    }
+    tally.count();
+    return code;
   }
 }

@@ -23,6 +23,9 @@ final class TextColumns {
 
   private static final int MAX_BLOCK_BYTES = 8 << 20;
 
+  /** A block's text, and the bounds of its cells if they are as short as can be. */
+  private static final int ROOM_PER_BYTE = 10;
+
   private final List<CsvLayout> parts;
   private final List<String> names;
   private final Spelling spelling;
@@ -99,7 +102,9 @@ final class TextColumns {
 
   private CsvPass pass(List<ColumnPlan> plans) {
     long wanted = (long) names.size() * BLOCK_BYTES_PER_COLUMN;
-    int blockBytes = Math.clamp(wanted, TextBlocks.BYTES, MAX_BLOCK_BYTES);
+    long shares = (long) ReadOptions.ROOM_PARTS * ROOM_PER_BYTE * job.threads();
+    long affordable = job.memory().share(Math.min(wanted, MAX_BLOCK_BYTES), shares);
+    int blockBytes = (int) Math.max(affordable, TextBlocks.BYTES);
     return new CsvPass(parts, plans, spelling, blockBytes, arena, job);
   }
 

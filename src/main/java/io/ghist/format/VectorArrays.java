@@ -1,6 +1,7 @@
 package io.ghist.format;
 
 import io.ghist.support.GHistException;
+import io.ghist.support.Job;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -17,12 +18,14 @@ import org.apache.arrow.vector.dictionary.DictionaryProvider;
 /** Views the vectors of Arrow's Java library as arrays. */
 final class VectorArrays {
   private final DictionaryProvider provider;
-  private final Arena arena;
+  private final Slabs memory;
+  private final Job job;
   private final Map<Long, List<ArrowArray>> dictionaries = new HashMap<>();
 
-  VectorArrays(DictionaryProvider provider, Arena arena) {
+  VectorArrays(DictionaryProvider provider, Arena arena, Job job) {
     this.provider = provider;
-    this.arena = arena;
+    this.job = job;
+    memory = new Slabs(arena);
   }
 
   /** Returns the vector that holds the data of an extension type, or else the vector itself. */
@@ -52,7 +55,8 @@ final class VectorArrays {
         kind instanceof ArrowKind.Coded coded ? dictionary(coded) : List.of();
     // Counting the nulls here would take one thread longer than binning takes sixteen.
     boolean nullable = !buffers.isEmpty();
-    return new ArrowArray(kind, rows, nullable, buffers, BufferCodec.NONE, children, dictionary);
+    return new ArrowArray(
+        kind, rows, nullable, buffers, BufferCodec.NONE, children, dictionary, job);
   }
 
   /** A reader changes its dictionaries in place and does not say when, so each state is copied. */
@@ -67,17 +71,19 @@ final class VectorArrays {
     return known;
   }
 
-  private ArrowArray copy(ArrowArray array) {
+  /** Returns an array that outlives its vector. */
+  ArrowArray copy(ArrowArray array) {
     return new ArrowArray(
         array.kind(),
         array.rows(),
         array.nullable(),
         array.buffers().stream()
-            .map(each -> arena.allocate(each.byteSize()).copyFrom(each))
+            .map(each -> memory.allocate(each.byteSize()).copyFrom(each))
             .toList(),
         array.codec(),
         array.children().stream().map(this::copy).toList(),
-        array.dictionary());
+        array.dictionary(),
+        job);
   }
 
   @SuppressWarnings("ReferenceEquality") // An unchanged dictionary keeps its list.

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ghist.data.HostColumn;
 import io.ghist.support.GHistException;
+import io.ghist.support.Job;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.foreign.MemorySegment;
@@ -84,7 +85,8 @@ class ArrowCompressionTest {
         (bytes, _) -> {
           throw new AssertionError("asked for " + bytes);
         };
-    assertThatIllegalArgumentException().isThrownBy(() -> codec.open(buffer, needed, none));
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> codec.open(buffer, needed, none, Job.quiet()));
   }
 
   @ParameterizedTest
@@ -143,7 +145,8 @@ class ArrowCompressionTest {
     byte[] frames = HexFormat.of().parseHex(hex.replace(" ", ""));
     byte[] target = new byte[100];
     long length =
-        Lz4Frames.decompress(MemorySegment.ofArray(frames), MemorySegment.ofArray(target));
+        Lz4Frames.decompress(
+            MemorySegment.ofArray(frames), MemorySegment.ofArray(target), Job.quiet());
     return new String(target, 0, (int) length, US_ASCII);
   }
 }
