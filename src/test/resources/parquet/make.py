@@ -5,6 +5,7 @@ from decimal import Decimal
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 
@@ -81,3 +82,36 @@ gaps = pd.DataFrame({"x": [3, None], "big": [1, None]}, index=pd.Index([7, 3]))
 for name, frame in {"whole": whole, "gaps": gaps}.items():
     frame.to_parquet(f"part-{name}.parquet")
     frame.to_feather(f"part-{name}.feather")
+
+# Long enough for several windows of rows, in runs that compress to nearly nothing.
+steps = [None if row // 997 % 7 == 6 else row // 997 % 7 for row in range(140_000)]
+
+
+def long(cell, kind=None):
+    return pa.array([None if step is None else cell(step) for step in steps], kind)
+
+
+flat = {"x": long(float), "i": long(int), "s": long(lambda step: f"t{step}")}
+for codec in ("none", "snappy", "gzip", "lz4", "brotli"):
+    write(f"long-{codec}", flat, compression=codec, row_group_size=100_000)
+rich = flat | {
+    "b": long(lambda step: step % 2 == 1),
+    "d": long(Decimal, pa.decimal128(20, 0)),
+    "o": dictionary(steps, [f"t{step}" for step in range(6)], True),
+    "v": pa.array([[0, step] for step in steps], pa.list_(pa.int16(), 2)),
+}
+runs = {"r": pc.run_end_encode(flat["i"]), "rs": pc.run_end_encode(flat["s"])}
+entries = [[(0, None), (5, 1)] if row % 500 == 499 else [] if row % 2 else None for row in range(140_000)]
+maps = {"m": pa.array(entries, pa.map_(pa.int32(), pa.float32()))}
+write("long-zstd", rich, compression="zstd")
+write("long-map", maps, compression="zstd")
+del rich["s"]
+for name, columns, codec, rows in (
+    ("zstd", rich | runs, "zstd", None),
+    ("lz4", {key: rich[key] for key in "ibo"}, "lz4", 30_000),
+    ("map", maps, "zstd", 100_000),
+):
+    table = pa.table(columns)
+    options = pa.ipc.IpcWriteOptions(compression=codec)
+    with pa.ipc.new_file(f"long-{name}.feather", table.schema, options=options) as writer:
+        writer.write_table(table, rows)
