@@ -130,7 +130,9 @@ final class BuildCommand implements Command {
     Outputs.check(target, Stream.concat(files.stream(), Stream.ofNullable(cuts)).toList());
     GHist reader = settings.temporaryFolder(temporaryFolder(arguments, target)).build();
     HistogramCuts saved = cuts == null ? null : CutsFile.read(cuts);
+    String limit = arguments.text(MEMORY);
     try (progress;
+        HeapWatch _ = limit == null ? null : new HeapWatch(Sizes.parse(limit));
         OpenTable input = saved == null ? reader.open(files) : reader.open(files, saved)) {
       Table table = input.table();
       Set<String> known = table.names().collect(Collectors.toSet());

@@ -27,6 +27,9 @@ public final class CutFinder {
   /** A key in an answer, its weight, and the room to sort both. */
   private static final int BYTES_PER_ENTRY = 32;
 
+  /** The cells that a search keeps around each cut until it ends. */
+  private static final int BYTES_PER_BIN = 3000;
+
   private static final int PARTS_OF_MEMORY = 4;
 
   /** Progress is reported this many times at most, since the threads take turns at it. */
@@ -82,25 +85,26 @@ public final class CutFinder {
   private void search(int[] features, ObjIntConsumer<Found> taker) {
     long longest = Arrays.stream(features).mapToLong(session::entries).max().orElseThrow();
     Tuning best = session.tuning();
-    // Features that threads take on their own are open one per thread, and the others all at once.
-    long wanted =
+    Tuning limits = best.forEntries(longest);
+    long answer =
+        Math.min(longest, Math.max(Math.max(limits.slots(), limits.gatherRows()), 16L * maxBins));
+    long inRound = Math.clamp(ROUND_ENTRIES / answer, 1, features.length);
+    long open =
         best.independentFeatures()
-            ? Math.min(
-                4 * ROUND_ENTRIES,
-                Math.min(features.length, job.threads()) * largestAnswer(best, longest))
-            : Math.min(ROUND_ENTRIES, features.length * largestAnswer(best, longest));
+            ? Math.min(Math.min(features.length, job.threads()), 4 * inRound)
+            : inRound;
+    long bytesEach = BYTES_PER_ENTRY * answer + BYTES_PER_BIN * Math.min(maxBins, longest / 64);
     long room =
         Math.min(
-                job.memory().share(wanted * BYTES_PER_ENTRY, PARTS_OF_MEMORY),
-                Runtime.getRuntime().maxMemory() / 2)
-            / BYTES_PER_ENTRY;
-    Tuning tuning = best.gatheringAtMost(room);
-    int group = Math.clamp(room / largestAnswer(tuning, longest), 1, features.length);
+            job.memory().share(open * bytesEach, PARTS_OF_MEMORY),
+            Runtime.getRuntime().maxMemory() / 2);
+    int group = (int) Math.max(1, room / bytesEach);
+    Tuning tuning = best.gatheringAtMost(room / BYTES_PER_ENTRY);
     if (tuning.independentFeatures()) {
       // A column that one thread takes through all its rounds stays in that core's cache.
       AtomicInteger next = new AtomicInteger();
       job.forEach(
-          Math.min(job.threads(), group),
+          group,
           _ -> {
             for (int i = next.getAndIncrement(); i < features.length; i = next.getAndIncrement()) {
               searchTogether(features, i, i + 1, tuning, taker);
@@ -111,12 +115,6 @@ public final class CutFinder {
         searchTogether(features, from, Math.min(features.length, from + group), tuning, taker);
       }
     }
-  }
-
-  private long largestAnswer(Tuning tuning, long entries) {
-    Tuning limits = tuning.forEntries(entries);
-    return Math.min(
-        entries, Math.max(Math.max(limits.slots(), limits.gatherRows()), 16L * maxBins));
   }
 
   private void searchTogether(
