@@ -74,7 +74,7 @@ record Cutting(
         prepared.categorical.stream().filter(f -> !vocabularies.containsKey(f)).toArray();
     if (numbers.length > 0) {
       new CutFinder(session, input, prepared.categorical, GHist.DEFAULT_MAX_BINS, job)
-          .find(numbers, (found, f) -> vocabularies.put(f, Vocabulary.of(found, input, f)));
+          .find(numbers, (found, f) -> vocabularies.put(f, Vocabulary.withAbsent(found, input, f)));
     }
     return new Cutting(saved, null, vocabularies);
   }

@@ -49,11 +49,22 @@ final class Preparation {
 
   Preparation(
       Table table, Options options, @Nullable HistogramCuts saved, Scratch scratch, Job job) {
+    this(table, options, saved, null, scratch, job);
+  }
+
+  /** If the table is some rows of a larger one, {@code whole} sums up the weights of that. */
+  Preparation(
+      Table table,
+      Options options,
+      @Nullable HistogramCuts saved,
+      Weights.@Nullable Summary whole,
+      Scratch scratch,
+      Job job) {
     this.saved = saved;
     this.scratch = scratch;
     blanks = saved == null ? options.blanks() : SavedCuts.blanks(saved, options);
     roles = new Roles(table, options, saved, blanks.absent(), scratch);
-    HostColumn weights = weights(table.source(), job);
+    HostColumn weights = weights(table.source(), whole, job);
     SparseMatrix matrix = roles.matrix();
     if (matrix == null) {
       selection = null;
@@ -173,7 +184,7 @@ final class Preparation {
                         && dense.missing(feature).contains((long) value)));
   }
 
-  private @Nullable HostColumn weights(String source, Job job) {
+  private @Nullable HostColumn weights(String source, Weights.@Nullable Summary whole, Job job) {
     Column column = roles.carried().get(Carried.WEIGHT);
     if (column == null) {
       return null;
@@ -185,7 +196,9 @@ final class Preparation {
               + column.name()
               + "' holds text, and a weight must be a number");
     }
-    Weights checked = new Weights(scratch.onHost(column), source, job);
+    HostColumn values = scratch.onHost(column);
+    Weights checked =
+        whole == null ? new Weights(values, source, job) : new Weights(values, source, whole, job);
     return saved == null ? checked.toFixedPoint(scratch.arena()) : null;
   }
 }

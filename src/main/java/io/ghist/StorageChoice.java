@@ -31,17 +31,25 @@ final class StorageChoice {
   private final @Nullable SparseCodes inputCodes;
 
   StorageChoice(HistogramCuts cuts, Searches searches, Input input, Options options, Job job) {
+    this(
+        cuts,
+        input.rows(),
+        input instanceof SparseFeatures ? unstoredBins(searches, input.count(), job) : null,
+        options);
+  }
+
+  /** Takes the bin of each feature's absent entries if the input is sparse, and else null. */
+  StorageChoice(HistogramCuts cuts, long rows, int @Nullable [] unstored, Options options) {
     this.cuts = cuts;
     this.options = options;
-    rows = input.rows();
+    this.rows = rows;
     mostBins = cuts.mostBins();
-    boolean sparse = input instanceof SparseFeatures;
-    if ((sparse || options.layout() == Layout.SPARSE) && !fitsSparse()) {
+    if ((unstored != null || options.layout() == Layout.SPARSE) && !fitsSparse()) {
       throw new GHistException(
           "sparse data can have %d bins in all, not %d; use fewer bins"
               .formatted(SparseCodes.MAX_TOTAL_BINS, cuts.totalBins()));
     }
-    inputCodes = sparse ? new SparseCodes(cuts, unstoredBins(searches, input.count(), job)) : null;
+    inputCodes = unstored != null ? new SparseCodes(cuts, unstored) : null;
   }
 
   /** Returns the storage that back ends bin this input into. */

@@ -26,12 +26,27 @@ record Vocabulary(long[] keys, List<String> texts) {
 
   /** Returns the values that a search found in a column. */
   static Vocabulary of(Found found, Input input, int feature) {
+    return of(found.starts(), found, input, feature);
+  }
+
+  /**
+   * The same with the value of an absent entry, whether or not these rows have one. Its bin is part
+   * of a sparse index's form, which should follow from saved cuts alone.
+   */
+  static Vocabulary withAbsent(Found found, Input input, int feature) {
+    LongStream absent =
+        input.absentIsZero(feature) ? LongStream.of(input.zeroKey(feature)) : LongStream.empty();
+    long[] keys =
+        LongStream.concat(Arrays.stream(found.starts()), absent).sorted().distinct().toArray();
+    return of(keys, found, input, feature);
+  }
+
+  private static Vocabulary of(long[] keys, Found found, Input input, int feature) {
     if (found.binWeights().length > Categories.MAX_DISTINCT) {
       throw new GHistException(
           "column '%s' has more than %d distinct values, too many to be categories; leave it out with --ignore"
               .formatted(input.name(feature), Categories.MAX_DISTINCT));
     }
-    long[] keys = found.starts();
     Meaning meaning = input.meaning(feature);
     ValueType type = input.type(feature).valueType();
     return new Vocabulary(

@@ -17,6 +17,7 @@ class LayeringTest {
       List.of(
           List.of("io.ghist.cli", "io.ghist.smile", "io.ghist.spark"),
           List.of("io.ghist", "io.ghist.boost"),
+          List.of("io.ghist.parts"),
           List.of(
               "io.ghist.format",
               "io.ghist.quantile",
@@ -58,7 +59,13 @@ class LayeringTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"org.jocl.., io.ghist.compute.opencl", "org.apache.commons.cli.., io.ghist.cli"})
+  @CsvSource({
+    "org.jocl.., io.ghist.compute.opencl",
+    "org.apache.commons.cli.., io.ghist.cli",
+    "org.apache.spark.., io.ghist.spark",
+    "org.apache.hadoop.., io.ghist.spark",
+    "scala.., io.ghist.spark"
+  })
   void aLibraryStaysInItsPackage(String library, String home) {
     noClasses()
         .that()

@@ -1,6 +1,7 @@
 package io.ghist.compute;
 
 import io.ghist.data.KeyRange;
+import java.io.Serializable;
 import java.util.List;
 
 /**
@@ -10,7 +11,9 @@ import java.util.List;
  * timestamps share their top bits, and one outlier stretches the range. A sum of clamped shifts
  * skips such holes, yet takes no branch and no table, so it suits vector units and GPUs alike.
  */
-public final class Grid {
+public final class Grid implements Serializable {
+  private static final long serialVersionUID = 1;
+
   /** The kernels unroll this many pieces. */
   public static final int MAX_PIECES = 4;
 
@@ -21,7 +24,7 @@ public final class Grid {
    * Adds {@code clamp(key >> shift, floor, ceiling) - floor} to the slot. Each piece takes all its
    * steps at lower keys than the next piece.
    */
-  public record Piece(int shift, long floor, long ceiling) {
+  public record Piece(int shift, long floor, long ceiling) implements Serializable {
     int steps() {
       return (int) (ceiling - floor);
     }

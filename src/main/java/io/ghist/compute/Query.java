@@ -1,10 +1,12 @@
 package io.ghist.compute;
 
+import java.io.Serializable;
+
 /**
  * A question about one feature's keys, as plain data. Missing entries and rows of weight zero take
  * no part in any answer. The answers for parts of the rows add up to the answer for all of them.
  */
-public sealed interface Query {
+public sealed interface Query extends Serializable {
   /** Returns the position of the feature in the input. */
   int feature();
 

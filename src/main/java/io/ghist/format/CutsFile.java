@@ -4,7 +4,10 @@ import io.ghist.index.BinnedIndex;
 import io.ghist.index.GHistIndexMatrix;
 import io.ghist.index.HistogramCuts;
 import io.ghist.support.GHistException;
+import io.ghist.support.Internal;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.PushbackInputStream;
 import java.nio.channels.Channels;
 import java.nio.file.Files;
@@ -26,6 +29,18 @@ public final class CutsFile {
         path, out -> IndexJson.writeCuts(index.cuts(), index, Channels.newOutputStream(out)));
   }
 
+  /** Writes the JSON of cuts to a stream. */
+  @Internal
+  public static void write(HistogramCuts cuts, OutputStream out) throws IOException {
+    IndexJson.writeCuts(cuts, null, out);
+  }
+
+  /** Reads the JSON of cuts from a stream that messages call {@code source}. */
+  @Internal
+  public static HistogramCuts read(InputStream in, String source) throws IOException {
+    return CutsParser.parse(in, source);
+  }
+
   /** Loads the cuts of a JSON file or of a saved index. */
   public static HistogramCuts read(Path path) {
     if (Files.isDirectory(path)) {
@@ -36,7 +51,7 @@ public final class CutsFile {
       byte[] start = in.readNBytes(IpcReader.MAGIC.length);
       if (!Arrays.equals(start, IpcReader.MAGIC)) {
         in.unread(start);
-        return CutsParser.parse(in, path);
+        return CutsParser.parse(in, path.toString());
       }
     } catch (IOException e) {
       throw GHistException.cannot("read", path, e);

@@ -14,7 +14,6 @@ import io.ghist.support.GHistException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigInteger;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -26,7 +25,7 @@ final class CutsParser {
     this.json = json;
   }
 
-  static HistogramCuts parse(InputStream in, Path path) throws IOException {
+  static HistogramCuts parse(InputStream in, String source) throws IOException {
     try (JsonParser json = new JsonFactory().createParser(in)) {
       try {
         return new CutsParser(json).document();
@@ -34,11 +33,13 @@ final class CutsParser {
         throw new GHistException(
             "%s is neither a ghist index nor whole JSON: it goes wrong at line %d, column %d"
                 .formatted(
-                    path, json.currentLocation().getLineNr(), json.currentLocation().getColumnNr()),
+                    source,
+                    json.currentLocation().getLineNr(),
+                    json.currentLocation().getColumnNr()),
             e);
       } catch (IllegalArgumentException e) {
         throw new GHistException(
-            "%s, line %d: %s".formatted(path, json.currentLocation().getLineNr(), e.getMessage()),
+            "%s, line %d: %s".formatted(source, json.currentLocation().getLineNr(), e.getMessage()),
             e);
       }
     }

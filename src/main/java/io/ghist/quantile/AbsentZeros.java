@@ -1,21 +1,16 @@
 package io.ghist.quantile;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
 import io.ghist.compute.Counts;
 import io.ghist.compute.Input;
+import io.ghist.compute.RemoteSession;
 import io.ghist.compute.Session;
 import io.ghist.compute.SparseFeatures;
 import io.ghist.data.Absent;
-import io.ghist.data.HostColumn;
 import io.ghist.data.KeyRange;
-import io.ghist.data.SparseEntries;
 import io.ghist.support.Job;
-import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.function.IntFunction;
 import java.util.function.IntToLongFunction;
-import java.util.stream.LongStream;
 
 /**
  * The cells of one sparse feature that have no entry and are 0. No back end sees them, so they are
@@ -28,13 +23,7 @@ import java.util.stream.LongStream;
 record AbsentZeros(long key, long weight, boolean weighted) {
   /** Returns the zeros of each feature of the input that a session has open. */
   static IntFunction<AbsentZeros> of(Input input, Session session, Job job) {
-    HostColumn rowWeights = input.weights();
-    IntToLongFunction weights =
-        input instanceof SparseFeatures sparse
-                && rowWeights != null
-                && sparse.absent() == Absent.ZERO
-            ? weigh(sparse, rowWeights.chunks().getFirst().values(), job)
-            : feature -> input.rows() - session.entries(feature);
+    IntToLongFunction weights = weigh(input, session, job);
     return feature ->
         new AbsentZeros(
             input.zeroKey(feature),
@@ -73,21 +62,16 @@ record AbsentZeros(long key, long weight, boolean weighted) {
     return size + 1;
   }
 
-  private static IntToLongFunction weigh(SparseFeatures input, MemorySegment weights, Job job) {
-    long entries = input.entries();
-    int parts = Math.clamp(entries / (1024L + input.width()), 1, job.threads());
-    long[][] stored = new long[parts][input.width()];
-    job.forEach(
-        parts,
-        part ->
-            new SparseEntries(input.matrix())
-                .forEach(
-                    entries * part / parts,
-                    entries * (part + 1) / parts,
-                    (_, row, column) ->
-                        stored[part][column] += weights.getAtIndex(JAVA_LONG, row)));
-    long total =
-        LongStream.range(0, input.rows()).map(row -> weights.getAtIndex(JAVA_LONG, row)).sum();
-    return feature -> total - Arrays.stream(stored).mapToLong(part -> part[feature]).sum();
+  private static IntToLongFunction weigh(Input input, Session session, Job job) {
+    if (session instanceof RemoteSession remote) {
+      return remote::absentWeight;
+    }
+    if (input instanceof SparseFeatures sparse
+        && sparse.weighted()
+        && sparse.absent() == Absent.ZERO) {
+      long[] absent = Weights.ofAbsent(sparse, job);
+      return feature -> absent[feature];
+    }
+    return feature -> input.rows() - session.entries(feature);
   }
 }

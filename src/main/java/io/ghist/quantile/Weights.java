@@ -1,14 +1,20 @@
 package io.ghist.quantile;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.util.Objects.requireNonNull;
+
+import io.ghist.compute.SparseFeatures;
 import io.ghist.data.ColumnType;
 import io.ghist.data.HostColumn;
+import io.ghist.data.SparseEntries;
 import io.ghist.support.GHistException;
 import io.ghist.support.Job;
 import io.ghist.support.NativeMemory;
+import java.io.Serializable;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Row weights, checked and turned into integers so that the order of addition cannot matter. */
@@ -18,11 +24,16 @@ public final class Weights {
 
   private static final int BLOCK = 1 << 14;
 
-  /** What one pass finds. The first bad row is {@link Long#MAX_VALUE} if there is none. */
-  private record Summary(double min, double max, long positive, long firstBad) {
-    static final Summary EMPTY = new Summary(Double.POSITIVE_INFINITY, 0, 0, Long.MAX_VALUE);
+  /**
+   * What one pass finds, which is all that the scale depends on. The first bad row is {@link
+   * Long#MAX_VALUE} if there is none.
+   */
+  public record Summary(double min, double max, long positive, long firstBad)
+      implements Serializable {
+    public static final Summary EMPTY = new Summary(Double.POSITIVE_INFINITY, 0, 0, Long.MAX_VALUE);
 
-    Summary plus(Summary other) {
+    /** Returns the summary of these rows and others. */
+    public Summary plus(Summary other) {
       return new Summary(
           Math.min(min, other.min),
           Math.max(max, other.max),
@@ -38,9 +49,14 @@ public final class Weights {
 
   /** Checks that every weight is finite and not negative. Messages name {@code source}. */
   public Weights(HostColumn column, String source, Job job) {
+    this(column, source, 0, job);
+  }
+
+  /** The same for a column that starts at {@code firstRow} of its source. */
+  public Weights(HostColumn column, String source, long firstRow, Job job) {
     this.column = column;
     this.job = job;
-    where = source + ": weight column '" + column.name() + "'";
+    where = where(column, source);
     Summary[] parts = new Summary[blocks()];
     job.forEach(parts.length, block -> parts[block] = summarize(block));
     summary = Arrays.stream(parts).reduce(Summary.EMPTY, Summary::plus);
@@ -48,8 +64,46 @@ public final class Weights {
       double bad = column.getDouble(summary.firstBad);
       throw new GHistException(
           "%s is %s in row %d (counting from 0); a weight must be finite and at least 0"
-              .formatted(where, Double.isNaN(bad) ? "null or NaN" : bad, summary.firstBad));
+              .formatted(
+                  where, Double.isNaN(bad) ? "null or NaN" : bad, firstRow + summary.firstBad));
     }
+  }
+
+  /** Takes some rows of a table whose weights have been checked, to scale them as the whole. */
+  public Weights(HostColumn column, String source, Summary whole, Job job) {
+    this.column = column;
+    this.job = job;
+    where = where(column, source);
+    summary = whole;
+  }
+
+  /** Returns for each column of weighted input the weight of the rows that have no entry there. */
+  public static long[] ofAbsent(SparseFeatures input, Job job) {
+    MemorySegment weights = requireNonNull(input.weights()).chunks().getFirst().values();
+    long entries = input.entries();
+    int parts = Math.clamp(entries / (1024L + input.width()), 1, job.threads());
+    long[][] stored = new long[parts][input.width()];
+    job.forEach(
+        parts,
+        part ->
+            new SparseEntries(input.matrix())
+                .forEach(
+                    entries * part / parts,
+                    entries * (part + 1) / parts,
+                    (_, row, column) ->
+                        stored[part][column] += weights.getAtIndex(JAVA_LONG, row)));
+    long[] absent = new long[input.width()];
+    Arrays.fill(
+        absent,
+        LongStream.range(0, input.rows()).map(row -> weights.getAtIndex(JAVA_LONG, row)).sum());
+    for (long[] part : stored) {
+      Arrays.setAll(absent, column -> absent[column] - part[column]);
+    }
+    return absent;
+  }
+
+  public Summary summary() {
+    return summary;
   }
 
   /**
@@ -79,10 +133,14 @@ public final class Weights {
           for (int i = 0; i < weights.length; i++) {
             long rounded = (long) Math.rint(Math.scalb(weights[i], scale));
             long unit = weights[i] > 0 ? Math.max(1, rounded) : 0;
-            units.setAtIndex(ValueLayout.JAVA_LONG, (long) block * BLOCK + i, unit);
+            units.setAtIndex(JAVA_LONG, (long) block * BLOCK + i, unit);
           }
         });
     return HostColumn.wrap(column.name(), ColumnType.INT64, units);
+  }
+
+  private static String where(HostColumn column, String source) {
+    return source + ": weight column '" + column.name() + "'";
   }
 
   private Summary summarize(int block) {
