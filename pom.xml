@@ -20,6 +20,8 @@
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <arrow.version>19.0.0</arrow.version>
+    <spark.version>4.3.0</spark.version>
+    <ghist.testFlags>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</ghist.testFlags>
     <!-- The launcher, the benchmark and the lint each build in a folder of their own. -->
     <ghist.target>${project.basedir}/target</ghist.target>
   </properties>
@@ -176,7 +178,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.6</version>
         <configuration>
-          <argLine>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
+          <argLine>${ghist.testFlags}</argLine>
         </configuration>
       </plugin>
       <plugin>
@@ -216,6 +218,91 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>spark</id>
+      <activation>
+        <property>
+          <name>!ghist.noSpark</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <!-- Through MLlib alone, Maven would pick an older Scala library than Spark needs. -->
+          <groupId>org.apache.spark</groupId>
+          <artifactId>spark-core_2.13</artifactId>
+          <version>${spark.version}</version>
+          <scope>provided</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.spark</groupId>
+          <artifactId>spark-mllib_2.13</artifactId>
+          <version>${spark.version}</version>
+          <scope>provided</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <!-- Spark's tests get a JVM of their own, and the others keep their allocator and logger. -->
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-test</id>
+                <configuration>
+                  <excludedGroups>spark</excludedGroups>
+                  <classpathDependencyExcludes>
+                    <exclude>org.apache.arrow:arrow-memory-netty</exclude>
+                    <exclude>org.apache.logging.log4j:log4j-slf4j2-impl</exclude>
+                  </classpathDependencyExcludes>
+                </configuration>
+              </execution>
+              <execution>
+                <id>spark</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <groups>spark</groups>
+                  <argLine>${ghist.testFlags} @${project.basedir}/src/test/resources/spark/jvm-flags</argLine>
+                  <environmentVariables>
+                    <SPARK_HOME>${project.build.directory}/spark-home</SPARK_HOME>
+                    <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
+                    <SPARK_SCALA_VERSION>2.13</SPARK_SCALA_VERSION>
+                  </environmentVariables>
+                  <classpathDependencyExcludes>
+                    <exclude>org.slf4j:slf4j-nop</exclude>
+                  </classpathDependencyExcludes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- -Dghist.noSpark builds all else without downloading Spark, as the launcher does. -->
+      <id>no-spark</id>
+      <activation>
+        <property>
+          <name>ghist.noSpark</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <excludes>
+                <exclude>io/ghist/spark/**</exclude>
+              </excludes>
+              <testExcludes>
+                <exclude>io/ghist/spark/**</exclude>
+              </testExcludes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <id>find-jdk-25</id>
       <activation>

@@ -63,8 +63,10 @@ locked() {
 # usage: build NAME MAVEN_ARGUMENT...
 # Sets $lib to target/NAME/lib and $classpath to its jars, built anew if any of $sources changed.
 # That is apart from Maven's usual output, so a test run does not disturb it.
+# Only the build named spark needs Spark, or downloads it.
 build() {
   local home=$root/target/$1
+  [[ $1 == spark ]] || set -- "$@" -Dghist.noSpark
   lib=$home/lib
   is_fresh || locked "$home" rebuild "$home" "${@:2}"
   printf -v classpath '%s:' "$lib"/*.jar

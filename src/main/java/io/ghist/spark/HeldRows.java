@@ -1,0 +1,59 @@
+package io.ghist.spark;
+
+import java.util.Arrays;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.Platform;
+import org.jspecify.annotations.Nullable;
+
+/** Copies of the rows that wait for their bins, in one array that every batch reuses. */
+final class HeldRows {
+  private final StructType schema;
+  private final UnsafeRow view;
+  private @Nullable UnsafeProjection toUnsafe;
+  private byte[] bytes = new byte[1 << 16];
+  private int[] starts = new int[1 << 10];
+  private int rows;
+
+  HeldRows(StructType schema) {
+    this.schema = schema;
+    view = new UnsafeRow(schema.size());
+  }
+
+  int bytes() {
+    return starts[rows];
+  }
+
+  void add(InternalRow row) {
+    UnsafeRow flat = row instanceof UnsafeRow unsafe ? unsafe : flatten(row);
+    int end = Math.addExact(bytes(), flat.getSizeInBytes());
+    if (end > bytes.length) {
+      bytes = Arrays.copyOf(bytes, Math.max(end, 2 * bytes.length));
+    }
+    if (rows + 1 == starts.length) {
+      starts = Arrays.copyOf(starts, 2 * starts.length);
+    }
+    flat.writeToMemory(bytes, (long) Platform.BYTE_ARRAY_OFFSET + bytes());
+    starts[++rows] = end;
+  }
+
+  /** Returns a row, which is valid until the next call. */
+  InternalRow get(int row) {
+    view.pointTo(
+        bytes, (long) Platform.BYTE_ARRAY_OFFSET + starts[row], starts[row + 1] - starts[row]);
+    return view;
+  }
+
+  void clear() {
+    rows = 0;
+  }
+
+  private UnsafeRow flatten(InternalRow row) {
+    if (toUnsafe == null) {
+      toUnsafe = UnsafeProjection.create(schema);
+    }
+    return toUnsafe.apply(row);
+  }
+}
