@@ -15,9 +15,11 @@ import java.lang.foreign.SegmentAllocator;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns Arrow arrays into chunks of numbers, without a copy where they are stored that way.
@@ -176,12 +178,10 @@ record ArrowNumbers(SegmentAllocator memory, SegmentAllocator scratch, Job job) 
               move(elements.values(), row * size + at, columns[at], row, bytes);
             }
           }
-          BitSet found = ArrowArray.nulls(elements.validity(), from * size, count * size);
-          ArrowArray.nulls(listValidity, from, count).stream()
-              .forEach(row -> found.set(row * size, (row + 1) * size));
+          long[] found = nullsByColumn(elements.validity(), listValidity, from, count, size);
           synchronized (nulls) {
-            for (int i = found.nextSetBit(0); i >= 0; i = found.nextSetBit(i + 1)) {
-              nulls[i % size].mark(from + i / size);
+            for (int i = 0; i < found.length; i++) {
+              nulls[i % size].markAll(from + (long) (i / size) * Long.SIZE, found[i]);
             }
           }
         });
@@ -190,6 +190,28 @@ record ArrowNumbers(SegmentAllocator memory, SegmentAllocator scratch, Job job) 
       chunks.add(nulls[at].chunk(columns[at]));
     }
     return chunks;
+  }
+
+  /** Returns for each 64 of some lists a word per element, whose bits mark its nulls. */
+  private static long[] nullsByColumn(
+      @Nullable MemorySegment elements,
+      @Nullable MemorySegment lists,
+      long from,
+      int count,
+      int size) {
+    BitSet nullElements = ArrowArray.nulls(elements, from * size, count * size);
+    long[] nullLists = ArrowArray.nulls(lists, from, count).toLongArray();
+    if (nullElements.isEmpty() && nullLists.length == 0) {
+      return new long[0];
+    }
+    long[] words = new long[Math.ceilDiv(count, Long.SIZE) * size];
+    for (int word = 0; word < nullLists.length; word++) {
+      Arrays.fill(words, word * size, (word + 1) * size, nullLists[word]);
+    }
+    for (int i = nullElements.nextSetBit(0); i >= 0; i = nullElements.nextSetBit(i + 1)) {
+      words[i / size / Long.SIZE * size + i % size] |= 1L << (i / size);
+    }
+    return words;
   }
 
   /** Copies value {@code i} to place {@code j}, where each has so many bytes. */

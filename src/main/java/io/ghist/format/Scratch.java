@@ -1,7 +1,6 @@
 package io.ghist.format;
 
 import io.ghist.support.Memory;
-import io.ghist.support.NativeMemory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
@@ -28,11 +27,8 @@ final class Scratch implements SegmentAllocator, AutoCloseable {
 
   /** Gives all memory out anew, so that one batch after another touches the same pages. */
   synchronized void reuse() {
-    if (slabs != null && !slabs.rewind()) {
-      long enough = slabs.taken() + slabs.taken() / 4;
-      close();
-      arena = memory.newArena();
-      slabs = new Slabs(arena, NativeMemory.allocate(arena, enough));
+    if (slabs != null) {
+      slabs.rewind();
     }
   }
 

@@ -14,33 +14,21 @@ final class Slabs implements SegmentAllocator {
   private static final long MAX_SLAB = 64 << 20;
 
   private final Arena arena;
-  private final MemorySegment first;
-  private MemorySegment rest;
+  private MemorySegment first = MemorySegment.NULL;
+  private MemorySegment rest = MemorySegment.NULL;
   private long taken;
 
   Slabs(Arena arena) {
-    this(arena, MemorySegment.NULL);
-  }
-
-  /** Starts with a block that is there already. */
-  Slabs(Arena arena, MemorySegment first) {
     this.arena = arena;
-    this.first = first;
-    rest = first;
   }
 
-  synchronized long taken() {
-    return taken;
-  }
-
-  /** Takes all memory back, unless the first block was too small for it. */
-  synchronized boolean rewind() {
+  /** Takes all memory back, to give it out anew from one block that would have held it. */
+  synchronized void rewind() {
     if (taken > first.byteSize()) {
-      return false;
+      first = NativeMemory.allocate(arena, taken + taken / 2);
     }
     rest = first;
     taken = 0;
-    return true;
   }
 
   @Override
