@@ -3,10 +3,10 @@
 
 KERNEL void gather(global const uchar* data, global const Column* columns,
                    global const ulong* row_weights, uint part_rows, global const uint* wanted,
-                   global const uint* starts, uint first_row, global Key* out_keys,
+                   global const uint* starts, global Key* out_keys,
                    global ulong* out_weights, global uint* absent) {
   global const Column* column = columns + wanted[get_group_id(0)];
-  uint out = starts[get_group_id(0)] + first_row;
+  uint out = starts[get_group_id(0)];
   uint start = get_group_id(1) * part_rows;
   uint end = min(start + part_rows, (uint)column->rows);
   uint missed = 0;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.ghist.compute.Binned;
 import io.ghist.compute.Binning;
+import io.ghist.compute.ChangeCheck;
 import io.ghist.compute.Input;
 import io.ghist.compute.Session;
 import io.ghist.compute.Windowed;
@@ -44,6 +45,9 @@ final class Assembly {
   private @Nullable HitCounts hits;
   private @Nullable Storage best;
 
+  /** What a first pass counted whose width proved too narrow, for the second to agree with. */
+  private long @Nullable [][] firstCounts;
+
   Assembly(Preparation prepared, Session session, Cutting cutting, Options options, Job job) {
     this.prepared = prepared;
     this.session = session;
@@ -72,7 +76,7 @@ final class Assembly {
     GHistIndexMatrix kept = null;
     try {
       Binned<RawBins> result = session.bin(binning(binned), first);
-      takeHits(result.hits());
+      takeHits(result.hits(), binned);
       if (ofInput().bits() == binned.bits()) {
         if (best().layout() == binned.layout()) {
           kept = GHistIndexMatrix.wrap(contents(first), result.bins(), first);
@@ -132,7 +136,7 @@ final class Assembly {
     Binned<DeviceIndex.Buffers> first = device.binOnDevice(binning(binned));
     DeviceIndex.Buffers buffers = first.bins();
     try {
-      takeHits(first.hits());
+      takeHits(first.hits(), binned);
       if (ofInput().bits() != binned.bits()) {
         buffers.close();
         return binOn(device);
@@ -175,7 +179,22 @@ final class Assembly {
   /** Starts a pass that bins. */
   private Binning binning(Storage storage) {
     job.begin(Phase.BINS, input.entries());
-    return searches.binning(storage, hits == null);
+    return searches.binning(storage, hits == null || firstCounts != null);
+  }
+
+  /**
+   * Takes the counts of a pass that kept its bins. With saved cuts a back end expects that to be the
+   * only one and keeps no fingerprint, so if a wider one must follow, its counts have to agree.
+   */
+  private void takeHits(long[][] counted, Storage binned) {
+    for (int f = 0; firstCounts != null && f < counted.length; f++) {
+      if (!Arrays.equals(firstCounts[f], counted[f])) {
+        throw ChangeCheck.changed(input.name(f));
+      }
+    }
+    long[][] raw = counted.clone();
+    takeHits(counted);
+    firstCounts = ofInput().bits() != binned.bits() ? raw : null;
   }
 
   private void takeHits(long[][] counted) {

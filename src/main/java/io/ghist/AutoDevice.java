@@ -39,7 +39,7 @@ final class AutoDevice {
     }
     return OpenClDevices.bestGpu()
         .map(OpenClBackend::new)
-        .filter(gpu -> gpu.canHold(input))
+        .filter(gpu -> !gpu.slicesSparse(input))
         .<Backend>map(gpu -> gpu)
         .orElseGet(CpuBackend::new);
   }

@@ -9,7 +9,13 @@ public final class DeviceFailure extends GHistException {
   /** Takes what went wrong, without advice. */
   @Internal
   public DeviceFailure(String problem) {
-    super(problem + "; the cpu device gives the same result");
+    this(problem, "");
+  }
+
+  /** Also takes a driver's log, which goes on lines of its own. */
+  @Internal
+  public DeviceFailure(String problem, String log) {
+    super(problem + "; the cpu device gives the same result" + (log.isEmpty() ? "" : "\n" + log));
     this.problem = problem;
   }
 

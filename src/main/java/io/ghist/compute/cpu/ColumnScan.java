@@ -6,6 +6,7 @@ import io.ghist.compute.KeyLists;
 import io.ghist.compute.Query;
 import io.ghist.compute.SortedKeys;
 import io.ghist.support.Job;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /** One pass over one column, which answers one query. */
@@ -23,6 +24,7 @@ final class ColumnScan {
   private final Job job;
   private final Counts total;
   private final KeyLists lists;
+  private final AtomicLong fingerprint = new AtomicLong();
 
   ColumnScan(Span span, Query query, Lookup lookup, Job job) {
     this.span = span;
@@ -44,6 +46,11 @@ final class ColumnScan {
       }
     }
     return new Answer(total, lists);
+  }
+
+  /** Returns the fingerprint of the span, after any query but a sample has run. */
+  long fingerprint() {
+    return fingerprint.get();
   }
 
   private void sample(int runs) {
@@ -89,12 +96,15 @@ final class ColumnScan {
   /** Shows every block of some rows, with its slots, to {@code reader}. */
   private void scan(long from, long to, Consumer<KeyBlock> reader) {
     KeyBlock block = KeyBlock.get();
+    long sum = 0;
     for (long row = from; row < to; row += KeyBlock.ROWS) {
       job.checkInterrupt();
       block.load(span, row, (int) Math.min(KeyBlock.ROWS, to - row));
+      sum += block.fingerprint();
       block.locate(query.grid());
       reader.accept(block);
     }
+    fingerprint.addAndGet(sum);
   }
 
   private void survey(long from, long to, Counts counts) {

@@ -1,25 +1,24 @@
 package io.ghist.compute.cpu;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import io.ghist.compute.SortedRows;
 import io.ghist.compute.SparseFeatures;
+import io.ghist.compute.WatchedIndices;
 import io.ghist.data.SparseMatrix;
 import io.ghist.support.Job;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.LongStream;
 
 /**
  * A sparse input's entries row by row, in parts of about equal size.
  *
- * @param indices each entry's column, as int32
+ * @param indices each entry's column
  * @param partRows each part's first row, then the end
  */
 record CompressedRows(
-    SparseMatrix.Pointers rows, MemorySegment indices, MemorySegment values, long[] partRows) {
+    SparseMatrix.Pointers rows, WatchedIndices indices, MemorySegment values, long[] partRows) {
   /** Sees whole rows: row r of them has the columns from {@code starts[r]} up to the next start. */
   interface Reader {
     /** May overwrite the columns. */
@@ -28,19 +27,15 @@ record CompressedRows(
 
   /** Returns the input's own rows, or its triples sorted by row into an arena. */
   static CompressedRows of(SparseFeatures input, Arena arena, Job job) {
-    SparseMatrix matrix = input.matrix();
-    int parts = Scatter.partsFor(input.entries(), input.width(), job);
-    return switch (matrix.rowsOfEntries()) {
-      case SparseMatrix.Pointers rows -> split(rows, matrix.indices(), matrix.values(), parts);
-      case SparseMatrix.Indices rows -> {
-        Scatter byRow = countRows(input, rows, job);
-        yield split(
-            new SparseMatrix.Pointers(MemorySegment.ofArray(byRow.bucketStarts())),
-            byRow.move(matrix.indices(), Integer.BYTES, arena),
-            byRow.move(matrix.values(), matrix.type().bytes(), arena),
-            parts);
-      }
-    };
+    SortedRows sorted = SortedRows.of(input, arena, job);
+    SparseMatrix.Pointers rows = sorted.pointers();
+    long entries = input.entries();
+    int parts = Scatter.partsFor(entries, input.width(), job);
+    long[] partRows = new long[parts + 1];
+    Arrays.setAll(
+        partRows, part -> part == parts ? rows.count() : rows.firstRowFrom(entries * part / parts));
+    WatchedIndices indices = new WatchedIndices(input.matrix(), sorted.indices(), parts);
+    return new CompressedRows(rows, indices, sorted.values(), partRows);
   }
 
   int parts() {
@@ -54,6 +49,10 @@ record CompressedRows(
 
   /** Shows a part's rows to a reader, as many at a time as fit a block, or one that is longer. */
   void read(int part, Job job, Reader reader) {
+    indices.inPass(part, pass -> read(part, pass, job, reader));
+  }
+
+  private void read(int part, WatchedIndices.Pass pass, Job job, Reader reader) {
     int[] columns = new int[Scatter.BLOCK];
     int[] starts = new int[Scatter.BLOCK + 1];
     for (long row = partRows[part], end = partRows[part + 1]; row < end; ) {
@@ -64,8 +63,7 @@ record CompressedRows(
         starts[++count] = Math.toIntExact(rows.start(++row) - first);
       } while (row < end && count < Scatter.BLOCK && rows.start(row + 1) - first <= Scatter.BLOCK);
       columns = starts[count] > columns.length ? new int[starts[count]] : columns;
-      MemorySegment.copy(
-          indices, JAVA_INT_UNALIGNED, first * Integer.BYTES, columns, 0, starts[count]);
+      pass.read(first, starts[count], columns);
       reader.read(columns, starts, count);
     }
   }
@@ -81,40 +79,5 @@ record CompressedRows(
         }
       }
     };
-  }
-
-  private static CompressedRows split(
-      SparseMatrix.Pointers rows, MemorySegment indices, MemorySegment values, int parts) {
-    long entries = rows.start(rows.count());
-    long[] partRows = new long[parts + 1];
-    Arrays.setAll(
-        partRows, part -> part == parts ? rows.count() : rows.firstRowFrom(entries * part / parts));
-    return new CompressedRows(rows, indices, values, partRows);
-  }
-
-  private static Scatter countRows(SparseFeatures input, SparseMatrix.Indices rows, Job job) {
-    long entries = input.entries();
-    int count = Math.toIntExact(rows.count());
-    int parts = Scatter.partsFor(entries, count, job);
-    long[] starts = LongStream.rangeClosed(0, parts).map(part -> entries * part / parts).toArray();
-    long[][] counts = new long[parts][count];
-    AtomicBoolean faulty = new AtomicBoolean();
-    job.forEach(
-        parts,
-        part -> {
-          int[] block = new int[Scatter.BLOCK];
-          for (long entry = starts[part]; entry < starts[part + 1]; entry += block.length) {
-            int size = (int) Math.min(block.length, starts[part + 1] - entry);
-            MemorySegment.copy(
-                rows.indices(), JAVA_INT_UNALIGNED, entry * Integer.BYTES, block, 0, size);
-            if (!Scatter.count(block, size, count, counts[part])) {
-              faulty.set(true);
-            }
-          }
-        });
-    if (faulty.get()) {
-      throw input.fault();
-    }
-    return new Scatter(rows.indices(), starts, counts, job);
   }
 }

@@ -32,6 +32,9 @@ abstract sealed class CpuSession implements Session permits DenseSession, Sparse
 
   abstract Span span(int feature);
 
+  /** Hears of a whole pass over a feature, before anything relies on what that found. */
+  abstract void endPass(int feature, long fingerprint);
+
   @Override
   public final Tuning tuning() {
     return TUNING;
@@ -40,12 +43,17 @@ abstract sealed class CpuSession implements Session permits DenseSession, Sparse
   @Override
   public final List<Answer> answer(List<Query> round) {
     Answer[] answers = new Answer[round.size()];
-    job.forEach(
-        answers.length,
-        i ->
-            answers[i] =
-                new ColumnScan(span(round.get(i).feature()), round.get(i), lookup, job).run());
+    job.forEach(answers.length, i -> answers[i] = answer(round.get(i)));
     return List.of(answers);
+  }
+
+  private Answer answer(Query query) {
+    ColumnScan scan = new ColumnScan(span(query.feature()), query, lookup, job);
+    Answer answer = scan.run();
+    if (!(query instanceof Query.Sample)) {
+      endPass(query.feature(), scan.fingerprint());
+    }
+    return answer;
   }
 
   @Override
@@ -62,7 +70,7 @@ abstract sealed class CpuSession implements Session permits DenseSession, Sparse
               from = next.getAndAdd(batch)) {
             job.checkInterrupt();
             for (int i = from; i < Math.min(features.length, from + batch); i++) {
-              read(span(features[i]), column);
+              read(features[i], column);
               column.sort();
               reader.read(features[i], column);
             }
@@ -70,12 +78,16 @@ abstract sealed class CpuSession implements Session permits DenseSession, Sparse
         });
   }
 
-  private static void read(Span span, SortedColumn column) {
+  private void read(int feature, SortedColumn column) {
+    Span span = span(feature);
+    long fingerprint = 0;
     KeyBlock block = KeyBlock.get();
     column.reset(Math.toIntExact(span.length()));
     for (long row = 0; row < span.length(); row += KeyBlock.ROWS) {
       block.load(span, row, (int) Math.min(KeyBlock.ROWS, span.length() - row));
+      fingerprint += block.fingerprint();
       block.appendPresent(column, span.weights() != null);
     }
+    endPass(feature, fingerprint);
   }
 }

@@ -7,6 +7,7 @@ import io.ghist.compute.Binning;
 import io.ghist.support.Job;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLongArray;
 
 /**
  * Bins columns into rows. A task takes some rows of the features that fill one cache line of the
@@ -34,6 +35,7 @@ final class DenseBinner {
   private final Job job;
   private final int perWord;
   private final long[][] hits;
+  private final AtomicLongArray fingerprints;
 
   DenseBinner(Span[] spans, Binning binning, MemorySegment target, Lookup lookup, Job job) {
     this.spans = spans;
@@ -43,6 +45,12 @@ final class DenseBinner {
     this.job = job;
     perWord = Integer.SIZE / binning.bits();
     hits = binning.newHitCounts();
+    fingerprints = new AtomicLongArray(spans.length);
+  }
+
+  /** Returns the fingerprint of the rows of a watched feature that have been binned. */
+  long fingerprint(int feature) {
+    return fingerprints.get(feature);
   }
 
   long[][] hits() {
@@ -73,6 +81,7 @@ final class DenseBinner {
     int[][][] words = WORDS.get();
     Counter[] counters = new Counter[binning.wantsHits() ? tables.length : 0];
     Arrays.setAll(counters, f -> Counter.ofHits(hits[first + f], to - from));
+    long[] sums = new long[tables.length];
     for (long strip = from; strip < to; strip += STRIP_ROWS) {
       job.checkInterrupt();
       int rows = (int) Math.min(STRIP_ROWS, to - strip);
@@ -80,6 +89,7 @@ final class DenseBinner {
         for (int at = 0; at < rows; at += KeyBlock.ROWS) {
           int size = Math.min(KeyBlock.ROWS, rows - at);
           block.load(spans[first + f], firstRow + strip + at, size);
+          sums[f] += block.fingerprint();
           tables[f].bin(block, lookup);
           if (f < counters.length) {
             counters[f].count(block.slots, size);
@@ -96,6 +106,11 @@ final class DenseBinner {
         store(words[at / KeyBlock.ROWS], size, tables.length * bytes, offset);
       }
       job.advance((long) rows * tables.length);
+    }
+    for (int f = 0; f < sums.length; f++) {
+      if (sums[f] != 0) {
+        fingerprints.addAndGet(first + f, sums[f]);
+      }
     }
     for (Counter counter : counters) {
       counter.flush();

@@ -1,6 +1,7 @@
 package io.ghist.compute.cpu;
 
 import io.ghist.compute.Counts;
+import io.ghist.compute.Fingerprint;
 import io.ghist.compute.Grid;
 import io.ghist.compute.SortedColumn;
 import io.ghist.compute.SortedKeys;
@@ -48,6 +49,7 @@ final class KeyBlock {
   private int size;
   private boolean wide;
   private boolean anyAbsent;
+  private long fingerprint;
 
   private KeyBlock() {}
 
@@ -76,6 +78,7 @@ final class KeyBlock {
       column.copyValidity(row, count, validity);
       markNulls();
     }
+    fingerprint = span.watched() ? fingerprint(row, column) : 0;
     if (rowWeights != null) {
       rowWeights.copyValues(row, count, MemorySegment.ofArray(weights));
       markWeightless();
@@ -84,6 +87,17 @@ final class KeyBlock {
 
   int size() {
     return size;
+  }
+
+  /** Returns the {@link Fingerprint} of the rows, or 0 if their span is not watched. */
+  long fingerprint() {
+    return fingerprint;
+  }
+
+  private long fingerprint(long row, HostColumn column) {
+    long ofKeys = wide ? Fingerprint.of(longs, size, row) : Fingerprint.of(ints, size, row);
+    boolean flagged = anyAbsent && column.mayHaveNulls();
+    return ofKeys + (flagged ? Fingerprint.ofFlags(absent, size, row) : 0);
   }
 
   long key(int i) {

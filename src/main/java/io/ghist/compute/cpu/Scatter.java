@@ -1,23 +1,27 @@
 package io.ghist.compute.cpu;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-
+import io.ghist.compute.Placer;
+import io.ghist.compute.WatchedIndices;
 import io.ghist.support.Job;
 import io.ghist.support.NativeMemory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /**
- * A parallel, stable counting sort of entries into buckets: rows into columns, or triples into
- * rows. Each part of the entries has its own place in each bucket, so parts never meet, and
+ * A parallel, stable counting sort of entries into buckets, which turns rows into columns.
+ * Each part of the entries has its own place in each bucket, so parts never meet, and
  * following a part again finds where each of its entries went.
  */
 final class Scatter {
   /** The entries that a loop takes at a time. */
   static final int BLOCK = 1 << 12;
 
-  private final MemorySegment buckets;
+  /** A part has up to three int64 per bucket: its places, its cursors, and a {@link RowCheck}'s. */
+  private static final long BYTES_PER_BUCKET = 3 * Long.BYTES;
+
+  private static final int PARTS_OF_MEMORY = 8;
+
+  private final WatchedIndices buckets;
   private final long[] partStarts;
   private final Job job;
 
@@ -27,11 +31,11 @@ final class Scatter {
   private final long[] bucketStarts;
 
   /**
-   * Takes each entry's bucket as int32, and for each part how many it has in each bucket.
+   * Takes each entry's bucket, and for each part how many it has in each bucket.
    *
    * @param partStarts each part's first entry, then the end
    */
-  Scatter(MemorySegment buckets, long[] partStarts, long[][] counts, Job job) {
+  Scatter(WatchedIndices buckets, long[] partStarts, long[][] counts, Job job) {
     this.buckets = buckets;
     this.partStarts = partStarts;
     this.job = job;
@@ -48,21 +52,21 @@ final class Scatter {
     }
   }
 
-  /** Returns so few parts that their counters take less room than the entries do. */
+  /** Returns so few parts that their counters take less room than the entries and the limit. */
   static int partsFor(long entries, long buckets, Job job) {
-    return Math.clamp(entries / (4 * buckets + 4L * BLOCK), 1, job.threads());
+    long parts = Math.clamp(entries / (4 * buckets + 4L * BLOCK), 1, job.threads());
+    long partBytes = BYTES_PER_BUCKET * (buckets + 1);
+    return Math.clamp(
+        job.memory().share(parts * partBytes, PARTS_OF_MEMORY) / partBytes, 1, job.threads());
   }
 
   /** Counts a block of buckets, and returns whether all of them lie below {@code limit}. */
   static boolean count(int[] buckets, int size, int limit, long[] counts) {
-    int outside = 0;
-    for (int i = 0; i < size; i++) {
-      outside |= buckets[i] | (limit - 1 - buckets[i]);
-    }
-    for (int i = 0; outside >= 0 && i < size; i++) {
+    boolean inRange = WatchedIndices.areBelow(buckets, size, limit);
+    for (int i = 0; inRange && i < size; i++) {
       counts[buckets[i]]++;
     }
-    return outside >= 0;
+    return inRange;
   }
 
   /** Returns where each bucket starts, then the end. */
@@ -75,10 +79,7 @@ final class Scatter {
     return places[part].clone();
   }
 
-  /**
-   * Writes the place of each of some entries, and advances the cursors. Doing that first leaves the
-   * loop that misses the cache so short that many of its misses overlap.
-   */
+  /** Writes the place of each of some entries, and advances the cursors. */
   static void advance(long[] cursors, int[] buckets, int count, long[] places) {
     for (int i = 0; i < count; i++) {
       places[i] = cursors[buckets[i]]++;
@@ -104,38 +105,21 @@ final class Scatter {
     MemorySegment target = NativeMemory.allocate(arena, partStarts[places.length] * size);
     job.forEach(
         places.length,
-        part -> {
-          long[] cursors = cursors(part);
-          int[] to = new int[BLOCK];
-          long[] at = new long[BLOCK];
-          int[] ints = new int[size == Integer.BYTES ? BLOCK : 0];
-          long[] longs = new long[size == Integer.BYTES ? 0 : BLOCK];
-          for (long entry = partStarts[part]; entry < partStarts[part + 1]; entry += BLOCK) {
-            job.checkInterrupt();
-            int count = (int) Math.min(BLOCK, partStarts[part + 1] - entry);
-            MemorySegment.copy(buckets, JAVA_INT_UNALIGNED, entry * Integer.BYTES, to, 0, count);
-            advance(cursors, to, count, at);
-            if (size == Integer.BYTES) {
-              items.read(entry, count, MemorySegment.ofArray(ints));
-              place(ints, at, count, target);
-            } else {
-              items.read(entry, count, MemorySegment.ofArray(longs));
-              place(longs, at, count, target);
-            }
-          }
-        });
+        part -> buckets.inPass(part, pass -> move(part, pass, items, new Placer(size, target, BLOCK))));
     return target;
   }
 
-  private static void place(int[] items, long[] at, int count, MemorySegment target) {
-    for (int i = 0; i < count; i++) {
-      target.setAtIndex(JAVA_INT_UNALIGNED, at[i], items[i]);
-    }
-  }
-
-  private static void place(long[] items, long[] at, int count, MemorySegment target) {
-    for (int i = 0; i < count; i++) {
-      target.setAtIndex(JAVA_LONG_UNALIGNED, at[i], items[i]);
+  private void move(int part, WatchedIndices.Pass pass, Items items, Placer placer) {
+    long[] cursors = cursors(part);
+    int[] to = new int[BLOCK];
+    long[] at = new long[BLOCK];
+    for (long entry = partStarts[part]; entry < partStarts[part + 1]; entry += BLOCK) {
+      job.checkInterrupt();
+      int count = (int) Math.min(BLOCK, partStarts[part + 1] - entry);
+      pass.read(entry, count, to);
+      advance(cursors, to, count, at);
+      items.read(entry, count, placer.block());
+      placer.place(count, at);
     }
   }
 }

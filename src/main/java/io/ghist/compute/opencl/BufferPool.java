@@ -3,7 +3,6 @@ package io.ghist.compute.opencl;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jocl.CL;
-import org.jocl.cl_context;
 import org.jocl.cl_mem;
 
 /** Keeps a bounded amount of freed device memory, as allocating takes longer than most kernels. */
@@ -13,13 +12,13 @@ final class BufferPool {
   private static final long MIN_BYTES = 1 << 16;
   private static final int MAX_IDLE_BLOCKS = 32;
 
-  private final cl_context context;
-  private final long maxIdleBytes;
+  private final Calls calls;
+  private long maxIdleBytes;
   private final Deque<Block> idle = new ArrayDeque<>();
   private long idleBytes;
 
-  BufferPool(cl_context context, long deviceBytes) {
-    this.context = context;
+  BufferPool(Calls calls, long deviceBytes) {
+    this.calls = calls;
     maxIdleBytes = deviceBytes / 16;
   }
 
@@ -35,10 +34,7 @@ final class BufferPool {
       }
     }
     if (best == null) {
-      return new Block(
-          Cl.create(
-              status -> CL.clCreateBuffer(context, CL.CL_MEM_READ_WRITE, bytes, null, status)),
-          bytes);
+      return new Block(calls.createBuffer(CL.CL_MEM_READ_WRITE, bytes), bytes);
     }
     idle.remove(best);
     idleBytes -= best.bytes;
@@ -52,7 +48,22 @@ final class BufferPool {
     while (idleBytes > maxIdleBytes || idle.size() > MAX_IDLE_BLOCKS) {
       Block dropped = block.bytes > maxIdleBytes ? idle.removeLast() : idle.removeFirst();
       idleBytes -= dropped.bytes;
-      Cl.check(CL.clReleaseMemObject(dropped.memory));
+      Cl.release(dropped.memory);
     }
+  }
+
+  /** Frees the idle blocks, and returns whether there were any. */
+  synchronized boolean freeIdle() {
+    boolean any = !idle.isEmpty();
+    idle.forEach(block -> Cl.release(block.memory));
+    idle.clear();
+    idleBytes = 0;
+    return any;
+  }
+
+  /** Frees the idle blocks, and from now on each that comes back. */
+  synchronized void retire() {
+    maxIdleBytes = 0;
+    var _ = freeIdle();
   }
 }

@@ -1,5 +1,6 @@
 package io.ghist.compute.opencl;
 
+import io.ghist.compute.Fingerprint;
 import io.ghist.data.Column;
 import io.ghist.data.DeviceColumn;
 import io.ghist.data.HostColumn;
@@ -9,7 +10,9 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Lays some rows of host columns end to end in one device buffer, their batches joined. */
 final class ColumnPacker {
@@ -41,9 +44,14 @@ final class ColumnPacker {
 
   /** Returns a new buffer with the rows. {@code sent} hears of the bytes as they go. */
   ClBuffer upload(Context context, Job job, LongConsumer sent) {
+    return upload(context, job, sent, null);
+  }
+
+  /** The same, adding each column's {@link Fingerprint} to {@code fingerprints} unless null. */
+  ClBuffer upload(Context context, Job job, LongConsumer sent, @Nullable AtomicLongArray fingerprints) {
     Transfers.Window filler =
         (offset, stage) -> {
-          fill(offset, stage);
+          fill(offset, stage, fingerprints);
           sent.accept(stage.byteSize());
         };
     return context.upload(starts[starts.length - 1], filler, job);
@@ -76,7 +84,7 @@ final class ColumnPacker {
     return column.mayHaveNulls() ? Math.ceilDiv(rows, 64) * 8 : 0;
   }
 
-  private void fill(long offset, MemorySegment stage) {
+  private void fill(long offset, MemorySegment stage, @Nullable AtomicLongArray fingerprints) {
     long end = offset + stage.byteSize();
     int found = Arrays.binarySearch(starts, offset);
     for (int part = found >= 0 ? found : -found - 2; starts[part] < end; part++) {
@@ -94,6 +102,10 @@ final class ColumnPacker {
         long[] words = new long[(int) (bytes / 8)];
         column.copyValidity(firstRow + from * 8, Math.min(bytes * 8, rows - from * 8), words);
         target.copyFrom(MemorySegment.ofArray(words));
+      }
+      if (fingerprints != null) {
+        long inColumn = starts[part] + from - starts[part / 2 * 2];
+        fingerprints.addAndGet(part / 2, Fingerprint.of(target, inColumn));
       }
     }
   }

@@ -1,5 +1,6 @@
 package io.ghist.compute.opencl;
 
+import io.ghist.compute.SparseFeatures;
 import io.ghist.data.ColumnType;
 import io.ghist.data.DeviceColumn;
 import io.ghist.data.KeyRange;
@@ -39,6 +40,12 @@ final class ColumnTable {
       values, validity, type.bytes(), kind, missing.low(), missing.high(), rows, firstWeight
     };
     System.arraycopy(column, 0, fields, position * FIELDS, FIELDS);
+  }
+
+  /** Says that some entries of a sparse feature, and their weights, lie from position {@code first} on. */
+  void setSparse(SparseFeatures input, int feature, long first, long entries) {
+    ColumnType type = input.type(feature);
+    set(feature, type, input.missing(feature), entries, first * type.bytes(), DeviceColumn.NO_NULLS, first);
   }
 
   ClBuffer upload(Context context, Job job) {

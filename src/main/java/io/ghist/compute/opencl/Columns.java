@@ -4,7 +4,8 @@ import java.util.function.Consumer;
 
 /** An input's features as columns on the device, in slices of rows. */
 interface Columns {
-  int sliceCount();
+  /** Returns how many slices a pass over these features gets. */
+  int sliceCount(int[] features);
 
   /** Shows each slice in turn to a pass that reads only the given features. */
   void forEach(int[] features, Consumer<Slice> pass);

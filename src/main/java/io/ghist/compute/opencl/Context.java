@@ -2,9 +2,10 @@ package io.ghist.compute.opencl;
 
 import io.ghist.data.Column;
 import io.ghist.data.HostColumn;
-import io.ghist.support.GHistException;
+import io.ghist.support.DeviceFailure;
 import io.ghist.support.Job;
 import io.ghist.support.Sizes;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.locks.ReentrantLock;
@@ -24,8 +25,7 @@ final class Context {
   private static final long RESERVED_LOCAL_BYTES = 1 << 10;
 
   private final OpenClDevice device;
-  private final cl_context handle;
-  private final cl_command_queue queue;
+  private final Calls calls;
   private final long maxBufferBytes;
   private final int groupSize;
   private final int localBytes;
@@ -34,24 +34,45 @@ final class Context {
   private final Kernels kernels;
   private final ReentrantLock turn = new ReentrantLock(true);
 
-  @SuppressWarnings("deprecation") // The newer way to make a queue needs OpenCL 2.0.
+  private volatile boolean lost;
+
   Context(OpenClDevice device, cl_platform_id platform) {
     this.device = device;
-    cl_context_properties properties = new cl_context_properties();
-    properties.addProperty(CL.CL_CONTEXT_PLATFORM, platform);
-    cl_device_id[] ids = {device.id()};
-    cl_context created =
-        Cl.create(status -> CL.clCreateContext(properties, 1, ids, null, null, status));
-    handle = created;
-    queue = Cl.create(status -> CL.clCreateCommandQueue(created, device.id(), 0, status));
+    long memoryBytes = device.memoryBytes();
     maxBufferBytes = device.info(CL.CL_DEVICE_MAX_MEM_ALLOC_SIZE);
     long largestGroup = Long.highestOneBit(device.info(CL.CL_DEVICE_MAX_WORK_GROUP_SIZE));
     groupSize = (int) Math.min(device.isGpu() ? 512 : 64, largestGroup);
     long local = Math.min(device.info(CL.CL_DEVICE_LOCAL_MEM_SIZE), MAX_LOCAL_BYTES);
     localBytes = (int) (local - RESERVED_LOCAL_BYTES);
-    buffers = new BufferPool(handle, device.memoryBytes());
-    transfers = new Transfers(handle, queue);
-    kernels = new Kernels(handle, queue, device.id(), groupSize);
+    cl_context_properties properties = new cl_context_properties();
+    properties.addProperty(CL.CL_CONTEXT_PLATFORM, platform);
+    cl_device_id[] ids = {device.id()};
+    cl_context handle =
+        Cl.create("clCreateContext", status -> CL.clCreateContext(properties, 1, ids, null, null, status));
+    calls = new Calls(handle, newQueue(handle, device), this::freeIdleBuffers);
+    buffers = new BufferPool(calls, memoryBytes);
+    transfers = new Transfers(calls);
+    kernels = new Kernels(calls, device.id(), groupSize);
+  }
+
+  /** Releases the context if it gets no queue. */
+  @SuppressWarnings("deprecation") // The newer way to make a queue needs OpenCL 2.0.
+  private static cl_command_queue newQueue(cl_context handle, OpenClDevice device) {
+    try {
+      return Cl.create("clCreateCommandQueue", status -> CL.clCreateCommandQueue(handle, device.id(), 0, status));
+    } catch (DeviceFailure e) {
+      Cl.release("clReleaseContext", () -> CL.clReleaseContext(handle));
+      throw e;
+    }
+  }
+
+  Calls calls() {
+    return calls;
+  }
+
+  /** Frees the buffers that wait for reuse, and returns whether there were any. */
+  boolean freeIdleBuffers() {
+    return buffers.freeIdle();
   }
 
   OpenClDevice device() {
@@ -59,11 +80,11 @@ final class Context {
   }
 
   cl_context handle() {
-    return handle;
+    return calls.context;
   }
 
   cl_command_queue queue() {
-    return queue;
+    return calls.queue;
   }
 
   long maxBufferBytes() {
@@ -90,7 +111,7 @@ final class Context {
   /** Returns a buffer of undefined content. */
   ClBuffer allocate(long bytes) {
     if (bytes > maxBufferBytes) {
-      throw new GHistException(
+      throw new DeviceFailure(
           "%s do not fit one buffer on %s, which holds %s"
               .formatted(Sizes.bytes(bytes), device, Sizes.bytes(maxBufferBytes)));
     }
@@ -106,6 +127,11 @@ final class Context {
   /** Returns a new buffer that starts with a column's values. */
   ClBuffer upload(HostColumn column, Job job) {
     return new ColumnPacker(List.of(column), 0, column.rows()).upload(this, job, _ -> {});
+  }
+
+  /** Returns a new buffer with a copy of memory that any thread may read. */
+  ClBuffer upload(MemorySegment source, Job job) {
+    return upload(source.byteSize(), (offset, stage) -> MemorySegment.copy(source, offset, stage, 0, stage.byteSize()), job);
   }
 
   /** Returns a new buffer with the bytes that {@code filler} supplies. */
@@ -128,7 +154,7 @@ final class Context {
 
   /** Waits for all queued work, so that a failure of it is the build's. */
   void finish() {
-    Cl.check(CL.clFinish(queue));
+    calls.finish();
   }
 
   /**
@@ -150,10 +176,40 @@ final class Context {
     }
   }
 
-  void endTurn() {
-    if (turn.getHoldCount() == 1) {
-      transfers.dropSpill();
+  /**
+   * Returns whether the context is known to be lost. After a failure it asks the device, unless a
+   * build is under way.
+   */
+  boolean isLost() {
+    if (calls.hasFailed() && !turn.isLocked() && turn.tryLock()) {
+      try {
+        return !works();
+      } finally {
+        turn.unlock();
+      }
     }
-    turn.unlock();
+    return lost;
+  }
+
+  /** Returns whether the context has outlived all failures so far. The caller has the turn. */
+  boolean works() {
+    if (!lost && calls.hasFailed() && !calls.responds()) {
+      // The context and the queue themselves stay, as callers may still hold their handles.
+      lost = true;
+      buffers.retire();
+      transfers.freeIdle();
+      kernels.free();
+    }
+    return !lost;
+  }
+
+  void endTurn() {
+    try {
+      if (turn.getHoldCount() == 1) {
+        transfers.dropSpill();
+      }
+    } finally {
+      turn.unlock();
+    }
   }
 }

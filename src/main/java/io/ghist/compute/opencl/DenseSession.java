@@ -6,7 +6,6 @@ import io.ghist.compute.Features;
 import io.ghist.compute.Windowed;
 import io.ghist.index.DeviceIndex;
 import io.ghist.index.RawBins;
-import io.ghist.index.Storage;
 import io.ghist.support.Job;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -14,12 +13,10 @@ import java.util.function.BiConsumer;
 
 /** A build of dense input, which goes to the device in slices. */
 final class DenseSession extends OpenClSession implements Windowed {
-  private final int features;
   private final Slices slices;
 
   DenseSession(Context context, long memoryBytes, Features input, Job job) {
     super(context, memoryBytes, input, job);
-    features = input.count();
     slices = new Slices(context, input, bufferBytes, memoryBytes, job);
   }
 
@@ -30,7 +27,7 @@ final class DenseSession extends OpenClSession implements Windowed {
 
   @Override
   int entriesPerGathered() {
-    return slices.areResident() ? RESIDENT_ENTRIES_PER_GATHERED : 6;
+    return slices.areResident() ? RESIDENT_ENTRIES_PER_GATHERED : UPLOADED_ENTRIES_PER_GATHERED;
   }
 
   @Override
@@ -88,13 +85,6 @@ final class DenseSession extends OpenClSession implements Windowed {
           context.finish();
           return new Binned<>(new DeviceIndex.Buffers(bins, null), hits);
         });
-  }
-
-  @Override
-  public DeviceIndex.Buffers convert(
-      DeviceIndex.Buffers source, Storage binned, Storage wanted, boolean anyMissing) {
-    return new LayoutPass(context, rows(), features, job)
-        .toSparse(ClBuffer.of(source.bins()), binned, wanted, anyMissing);
   }
 
   private long[][] binSlices(Binning binning, BiConsumer<BinPass, Slice> binner) {

@@ -83,7 +83,7 @@ final class DeviceCuts implements AutoCloseable {
     if (!binning.wantsHits()) {
       return;
     }
-    MemorySegment counts = context.transfers().scratch(counters.byteSize());
+    MemorySegment counts = context.transfers().scratch(counters.byteSize(), job);
     context.transfers().read(counters.handle(), 0, counts);
     counters.clear();
     job.forEachInBatches(

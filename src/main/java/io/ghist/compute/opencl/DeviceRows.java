@@ -8,14 +8,15 @@ import io.ghist.data.ColumnType;
 import io.ghist.data.HostColumn;
 import io.ghist.data.SparseMatrix;
 import io.ghist.support.Job;
-import io.ghist.support.Phase;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** A sparse input on the device as checked rows whose columns ascend. */
-final class DeviceRows {
+/** Some rows of sparse input on the device, checked, and with their columns ascending. */
+final class DeviceRows implements AutoCloseable {
   private static final List<String> FILES = List.of("keys.cl", "entries.cl", "rows.cl");
 
   /** The words before the column counts, as rows.cl has them. */
@@ -35,29 +36,45 @@ final class DeviceRows {
   private final Kernels.Program program;
   private final Job job;
   private final int[] counts;
+  private final long firstRow;
+  private final Owner owner;
 
-  /** Uploads the input into buffers that it gives to {@code owner}. */
-  DeviceRows(Context context, Precision precision, SparseFeatures input, Owner owner, Job job) {
-    this.context = context;
+  /**
+   * Uploads the rows into buffers that it gives to {@code owner}, and closes with it.
+   *
+   * @param sent hears of the bytes as they go
+   * @param changeCheck takes the entries' {@link Fingerprint} before any kernel sees them
+   */
+  DeviceRows(
+      OpenClSession session, SparseFeatures input, RowRange range, Owner owner, LongConsumer sent,
+      @Nullable LongConsumer changeCheck) {
+    context = session.context;
+    job = session.job;
     this.input = input;
-    this.job = job;
-    program = new Kernels.Program(FILES, precision.options());
+    this.owner = owner;
+    program = new Kernels.Program(FILES, session.precision.options());
     SparseMatrix matrix = input.matrix();
-    rows = Math.toIntExact(matrix.rows());
-    entries = Math.toIntExact(matrix.entries());
-    job.begin(Phase.UPLOAD, input.bytes());
-    indices = owner.own(upload(ColumnType.INT32, matrix.indices()));
-    values = owner.own(upload(matrix.type(), matrix.values()));
+    firstRow = range.firstRow();
+    rows = Math.toIntExact(range.rows().count());
+    entries = Math.toIntExact(range.entries());
+    AtomicLongArray sum = changeCheck == null ? null : new AtomicLongArray(1);
+    indices = owner.own(packer(ColumnType.INT32, range.indices()).upload(context, job, sent, sum));
+    long ofIndices = sum == null ? 0 : sum.getAndSet(0, 0);
+    values = owner.own(packer(matrix.type(), range.values()).upload(context, job, sent, sum));
+    if (changeCheck != null && sum != null) {
+      // Sums of bytes lie in the high half, so the two stay apart.
+changeCheck.accept(sum.get(0) | (ofIndices >>> Integer.SIZE));
+    }
     DeviceSort sort = DeviceSort.on(context.device());
     DeviceSort.Records records =
         DeviceSort.Records.of(indices, ColumnType.INT32, entries)
             .withValues(values, matrix.type().bytes());
     pointers =
         owner.own(
-            switch (matrix.rowsOfEntries()) {
+            switch (range.rows()) {
               case SparseMatrix.Pointers given -> uploadNarrowed(given);
               case SparseMatrix.Indices given -> {
-                try (ClBuffer rowIndices = upload(ColumnType.INT32, given.indices())) {
+                try (ClBuffer rowIndices = packer(ColumnType.INT32, given.indices()).upload(context, job, sent)) {
                   check(rowIndices, rows, 0, null);
                   yield sort.cooToCsr(rowIndices, rows, records);
                 }
@@ -76,19 +93,29 @@ final class DeviceRows {
     return counts[FINDINGS + column];
   }
 
+  /** Returns where each column starts after {@link #transpose}, then the end. */
+  int[] columnStarts() {
+    int[] starts = new int[input.width() + 1];
+    Arrays.setAll(starts, c -> c == 0 ? 0 : starts[c - 1] + counts[FINDINGS + c - 1]);
+    return starts;
+  }
+
   /**
-   * Returns the values column by column, each column's in any order.
+   * The entries column by column, each column's in any order.
    *
-   * @param starts where each column starts
+   * @param weights each entry's weight, or without weights some buffer
    */
-  Slice transpose(int[] starts, ClBuffer table, Owner owner) {
-    ClBuffer moved = owner.own(context.allocate(values.byteSize()));
+  record Transposed(ClBuffer values, ClBuffer weights) {}
+
+  /** Gives the new buffers to {@code taker}. */
+  Transposed transpose(Owner taker) {
+    ClBuffer moved = taker.own(context.allocate(values.byteSize()));
     HostColumn perRow = input.weights();
     ClBuffer weights =
-        perRow == null ? moved : owner.own(context.allocate((long) entries * Long.BYTES));
+        perRow == null ? moved : taker.own(context.allocate((long) entries * Long.BYTES));
     try (Owner temporary = new Owner()) {
-      ClBuffer cursors = temporary.own(context.upload(Column.of("", starts), job));
-      ClBuffer rowWeights = perRow == null ? cursors : temporary.own(context.upload(perRow, job));
+      ClBuffer cursors = temporary.own(context.upload(Column.of("", columnStarts()), job));
+      ClBuffer rowWeights = perRow == null ? cursors : temporary.own(new ColumnPacker(List.of(perRow), firstRow, rows).upload(context, job, _ -> {}));
       context.launchOver(
           entries,
           program,
@@ -103,13 +130,12 @@ final class DeviceRows {
           moved,
           weights);
     }
-    return new Slice(
-        0,
-        Arrays.stream(counts, FINDINGS, counts.length).max().orElse(0),
-        moved,
-        table,
-        weights,
-        owner);
+    return new Transposed(moved, weights);
+  }
+
+  @Override
+  public void close() {
+    owner.close();
   }
 
   /**
@@ -135,17 +161,17 @@ final class DeviceRows {
     return found;
   }
 
-  private ClBuffer upload(ColumnType type, MemorySegment memory) {
-    return new ColumnPacker(List.of(HostColumn.wrap("", type, memory)), 0, entries)
-        .upload(context, job, job::advance);
+  private ColumnPacker packer(ColumnType type, MemorySegment memory) {
+    return new ColumnPacker(List.of(HostColumn.wrap("", type, memory)), 0, entries);
   }
 
   private ClBuffer uploadNarrowed(SparseMatrix.Pointers given) {
+    long first = given.start(0);
     return context.upload(
         (rows + 1L) * Integer.BYTES,
         (offset, stage) -> {
           for (long i = 0; i < stage.byteSize() / Integer.BYTES; i++) {
-            stage.setAtIndex(JAVA_INT, i, (int) given.start(offset / Integer.BYTES + i));
+            stage.setAtIndex(JAVA_INT, i, (int) (given.start(offset / Integer.BYTES + i) - first));
           }
         },
         job);

@@ -2,7 +2,7 @@ package io.ghist.compute.opencl;
 
 import static java.util.Objects.requireNonNull;
 
-import io.ghist.support.GHistException;
+import io.ghist.support.DeviceFailure;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -14,8 +14,6 @@ import java.util.stream.Stream;
 import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.Sizeof;
-import org.jocl.cl_command_queue;
-import org.jocl.cl_context;
 import org.jocl.cl_device_id;
 import org.jocl.cl_kernel;
 import org.jocl.cl_program;
@@ -44,16 +42,14 @@ final class Kernels {
   /** The version of OpenCL C that every device has. */
   static final String BASE_STANDARD = "CL1.2";
 
-  private final cl_context context;
-  private final cl_command_queue queue;
+  private final Calls calls;
   private final cl_device_id device;
   private final int groupSize;
   private final Map<Program, cl_program> programs = new HashMap<>();
   private final Map<Entry, cl_kernel> kernels = new HashMap<>();
 
-  Kernels(cl_context context, cl_command_queue queue, cl_device_id device, int groupSize) {
-    this.context = context;
-    this.queue = queue;
+  Kernels(Calls calls, cl_device_id device, int groupSize) {
+    this.calls = calls;
     this.device = device;
     this.groupSize = groupSize;
   }
@@ -62,19 +58,34 @@ final class Kernels {
   void launch(Program program, String name, int width, int height, Object... arguments) {
     cl_kernel kernel = kernels.computeIfAbsent(new Entry(program, name), this::create);
     for (int i = 0; i < arguments.length; i++) {
-      Cl.check(
-          switch (arguments[i]) {
-            case ClBuffer buffer ->
-                CL.clSetKernelArg(kernel, i, Sizeof.cl_mem, Pointer.to(buffer.handle()));
-            case Integer value -> CL.clSetKernelArg(kernel, i, 4, Pointer.to(new int[] {value}));
-            case Long value -> CL.clSetKernelArg(kernel, i, 8, Pointer.to(new long[] {value}));
-            case Local local -> CL.clSetKernelArg(kernel, i, Math.max(8, local.bytes), null);
-            default -> throw new IllegalArgumentException("argument " + i + " of " + name);
-          });
+      int position = i;
+      calls.run("clSetKernelArg", () -> setArgument(kernel, position, arguments[position]));
     }
     long[] global = {(long) width * groupSize(program), height};
     long[] local = {groupSize(program), 1};
-    Cl.check(CL.clEnqueueNDRangeKernel(queue, kernel, 2, null, global, local, 0, null, null));
+    calls.run("clEnqueueNDRangeKernel", () -> CL.clEnqueueNDRangeKernel(calls.queue, kernel, 2, null, global, local, 0, null, null));
+  }
+
+  /** Frees all that has been built. */
+  void free() {
+    kernels.values().forEach(kernel -> Cl.release("clReleaseKernel", () -> CL.clReleaseKernel(kernel)));
+    kernels.clear();
+    programs.values().forEach(Kernels::release);
+    programs.clear();
+  }
+
+  private static void release(cl_program program) {
+    Cl.release("clReleaseProgram", () -> CL.clReleaseProgram(program));
+  }
+
+  private static int setArgument(cl_kernel kernel, int i, Object argument) {
+    return switch (argument) {
+      case ClBuffer buffer -> CL.clSetKernelArg(kernel, i, Sizeof.cl_mem, Pointer.to(buffer.handle()));
+      case Integer value -> CL.clSetKernelArg(kernel, i, 4, Pointer.to(new int[] {value}));
+      case Long value -> CL.clSetKernelArg(kernel, i, 8, Pointer.to(new long[] {value}));
+      case Local local -> CL.clSetKernelArg(kernel, i, Math.max(8, local.bytes), null);
+      default -> throw new IllegalArgumentException("no kernel takes " + argument);
+    };
   }
 
   private int groupSize(Program program) {
@@ -83,7 +94,7 @@ final class Kernels {
 
   private cl_kernel create(Entry entry) {
     cl_program program = programs.computeIfAbsent(entry.program, this::build);
-    return Cl.create(status -> CL.clCreateKernel(program, entry.name, status));
+    return calls.create("clCreateKernel", status -> CL.clCreateKernel(program, entry.name, status));
   }
 
   private cl_program build(Program program) {
@@ -92,8 +103,8 @@ final class Kernels {
                 Stream.of(program.preamble + "\n"), program.files.stream().map(Kernels::source))
             .toArray(String[]::new);
     cl_program built =
-        Cl.create(
-            status -> CL.clCreateProgramWithSource(context, sources.length, sources, null, status));
+        calls.create("clCreateProgramWithSource",
+            status -> CL.clCreateProgramWithSource(calls.context, sources.length, sources, null, status));
     String options =
         "-w -cl-std="
             + program.standard
@@ -102,19 +113,23 @@ final class Kernels {
             + " "
             + program.options;
     cl_device_id[] devices = {device};
-    if (SignalGuard.around(() -> CL.clBuildProgram(built, 1, devices, options, null, null))
-        != CL.CL_SUCCESS) {
-      String log =
-          Cl.text(
-              (size, value, out) ->
-                  CL.clGetProgramBuildInfo(
-                      built, device, CL.CL_PROGRAM_BUILD_LOG, size, value, out));
-      CL.clReleaseProgram(built);
-      throw new GHistException(
-          "the OpenCL driver cannot build ghist's kernels; the cpu device gives the same result\n"
-              + log);
+    try {
+      calls.run("clBuildProgram", () -> SignalGuard.around(() -> CL.clBuildProgram(built, 1, devices, options, null, null)));
+      return built;
+    } catch (DeviceFailure e) {
+      String log = log(built);
+      release(built);
+      throw new DeviceFailure(e.problem() + " as it built ghist's kernels", log);
     }
-    return built;
+  }
+
+  private String log(cl_program program) {
+    try {
+      return Cl.text("clGetProgramBuildInfo", (size, value, out) ->
+                  CL.clGetProgramBuildInfo(program, device, CL.CL_PROGRAM_BUILD_LOG, size, value, out));
+    } catch (DeviceFailure _) {
+      return "";
+    }
   }
 
   private static String source(String file) {

@@ -4,10 +4,8 @@ import io.ghist.compute.Backend;
 import io.ghist.compute.Features;
 import io.ghist.compute.Input;
 import io.ghist.compute.SparseFeatures;
-import io.ghist.support.GHistException;
 import io.ghist.support.Internal;
 import io.ghist.support.Job;
-import io.ghist.support.Sizes;
 
 /**
  * Runs on an OpenCL device.
@@ -27,18 +25,14 @@ public record OpenClBackend(OpenClDevice device, long memoryBytes) implements Ba
 
   @Override
   public OpenClSession open(Input input, Job job) {
-    if (!canHold(input)) {
-      throw new GHistException(
-          "sparse input of %s does not fit %s, which takes up to %,d entries in a quarter of its memory; the cpu device gives the same result"
-              .formatted(Sizes.bytes(input.bytes()), device, SparseSession.MAX_ENTRIES));
-    }
-    Context context = device.open();
-    context.beginTurn();
+    Context context = device.beginTurn();
     try {
       return switch (input) {
         case Features dense -> new DenseSession(context, memoryBytes, dense, job);
+        case SparseFeatures sparse when fitsWhole(sparse, context) ->
+            new SparseSession(context, memoryBytes, sparse, job);
         case SparseFeatures sparse ->
-            Owner.forResult(owner -> new SparseSession(context, memoryBytes, sparse, owner, job));
+            job.memory().inNewArena(arena -> new SlicedSparseSession(context, memoryBytes, sparse, arena, job));
       };
     } catch (RuntimeException | Error e) {
       context.endTurn();
@@ -46,9 +40,12 @@ public record OpenClBackend(OpenClDevice device, long memoryBytes) implements Ba
     }
   }
 
-  /** Returns whether the device has room for an input. Dense input of any size goes in slices. */
-  public boolean canHold(Input input) {
-    return !(input instanceof SparseFeatures sparse)
-        || SparseSession.fits(sparse, memoryBytes, device.open().maxBufferBytes());
+  /** Returns whether an input is sparse and must go in slices, which takes several uploads. */
+  public boolean slicesSparse(Input input) {
+    return input instanceof SparseFeatures sparse && !fitsWhole(sparse, device.open());
+  }
+
+  private boolean fitsWhole(SparseFeatures input, Context context) {
+    return RowRange.fitsWhole(input, RowRange.limit(input, memoryBytes, context.maxBufferBytes()));
   }
 }

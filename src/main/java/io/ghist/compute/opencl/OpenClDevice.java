@@ -4,6 +4,7 @@ import io.ghist.data.Column;
 import io.ghist.data.DeviceBuffer;
 import io.ghist.data.HostColumn;
 import io.ghist.data.Table;
+import io.ghist.support.DeviceFailure;
 import io.ghist.support.Internal;
 import io.ghist.support.Job;
 import java.lang.foreign.MemorySegment;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An OpenCL device, and the way to share memory on it with ghist. Its context is made on first use
- * and lasts as long as the process. Builds on one device take turns.
+ * and lasts as long as the process, or until a failure of the device loses it. Builds on one device take turns.
  */
 public final class OpenClDevice {
   private final cl_platform_id platform;
@@ -43,7 +44,7 @@ public final class OpenClDevice {
 
   /** Returns the name of the device's driver. */
   public String platformName() {
-    return Cl.text(
+    return Cl.text("clGetPlatformInfo",
         (size, value, out) ->
             CL.clGetPlatformInfo(platform, CL.CL_PLATFORM_NAME, size, value, out));
   }
@@ -140,7 +141,7 @@ public final class OpenClDevice {
 
   /** Waits until the work on {@link #queue} is done. */
   public void finish() {
-    Cl.check(CL.clFinish(queue()));
+    open().finish();
   }
 
   /** Returns whether the context exists, which can take most of a second. */
@@ -159,20 +160,21 @@ public final class OpenClDevice {
   }
 
   long info(int property) {
-    return Cl.number((size, value, out) -> CL.clGetDeviceInfo(id, property, size, value, out));
+    return Cl.number("clGetDeviceInfo", (size, value, out) -> CL.clGetDeviceInfo(id, property, size, value, out));
   }
 
   String text(int property) {
-    return Cl.text((size, value, out) -> CL.clGetDeviceInfo(id, property, size, value, out));
+    return Cl.text("clGetDeviceInfo", (size, value, out) -> CL.clGetDeviceInfo(id, property, size, value, out));
   }
 
   /** Returns a caller's buffer, if it lies on this device and has at least so many bytes. */
   ClBuffer own(DeviceBuffer buffer, String role, long bytes) {
     ClBuffer ours = ClBuffer.of(buffer);
-    if (!ours.context().equals(open())) {
+    if (!ours.context().device().equals(this)) {
       throw new IllegalArgumentException(
           "%s must lie on %s, not on %s".formatted(role, this, ours.context().device()));
     }
+    checkCurrent(ours, open());
     if (ours.byteSize() < bytes) {
       throw new IllegalArgumentException(
           "%s must have at least %d bytes, not %d".formatted(role, bytes, ours.byteSize()));
@@ -180,8 +182,34 @@ public final class OpenClDevice {
     return ours;
   }
 
+  /** Throws if a buffer of this device is of an earlier context. */
+  static void checkCurrent(ClBuffer buffer, Context current) {
+    if (!buffer.context().equals(current)) {
+      throw new DeviceFailure("the OpenCL device has failed since a buffer of the input was made");
+    }
+  }
+
+  /** Returns a context whose turn has begun, and which no build before has left lost. */
+  Context beginTurn() {
+    while (true) {
+      Context current = open();
+      current.beginTurn();
+      boolean works = false;
+      try {
+        works = current.works();
+        if (works) {
+          return current;
+        }
+      } finally {
+        if (!works) {
+          current.endTurn();
+        }
+      }
+    }
+  }
+
   synchronized Context open() {
-    if (context == null) {
+    if (context == null || context.isLost()) {
       context = SignalGuard.around(() -> new Context(this, platform));
     }
     return context;

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import org.jocl.CL;
-import org.jocl.CLException;
 import org.jocl.cl_device_id;
 import org.jocl.cl_platform_id;
 import org.jspecify.annotations.Nullable;
@@ -91,13 +90,13 @@ public final class OpenClDevices {
     }
   }
 
-  private static List<OpenClDevice> list() {
+  static List<OpenClDevice> list() {
     List<OpenClDevice> devices = new ArrayList<>();
-    for (cl_platform_id platform : ids(CL::clGetPlatformIDs, cl_platform_id[]::new)) {
+    for (cl_platform_id platform : ids("clGetPlatformIDs", CL::clGetPlatformIDs, cl_platform_id[]::new)) {
       Lister<cl_device_id> lister =
           (size, ids, count) ->
               CL.clGetDeviceIDs(platform, CL.CL_DEVICE_TYPE_ALL, size, ids, count);
-      for (cl_device_id id : ids(lister, cl_device_id[]::new)) {
+      for (cl_device_id id : ids("clGetDeviceIDs", lister, cl_device_id[]::new)) {
         devices.add(new OpenClDevice(platform, id));
       }
     }
@@ -109,17 +108,13 @@ public final class OpenClDevices {
   }
 
   /** A driver without hardware answers with an error, which must not hide the other drivers. */
-  private static <T> T[] ids(Lister<T> lister, IntFunction<T[]> newArray) {
+  private static <T> T[] ids(String name, Lister<T> lister, IntFunction<T[]> newArray) {
     int[] count = new int[1];
-    try {
-      if (lister.list(0, null, count) == CL.CL_SUCCESS && count[0] > 0) {
-        T[] ids = newArray.apply(count[0]);
-        Cl.check(lister.list(ids.length, ids, null));
-        return ids;
-      }
-      return newArray.apply(0);
-    } catch (CLException e) {
+    if (Cl.status(name, () -> lister.list(0, null, count)) != CL.CL_SUCCESS || count[0] == 0) {
       return newArray.apply(0);
     }
+    T[] ids = newArray.apply(count[0]);
+    Cl.run(name, () -> lister.list(ids.length, ids, null));
+    return ids;
   }
 }

@@ -24,7 +24,7 @@ import java.util.List;
 
 /** One build's turn on a device. The thread that opens it must close it. */
 @Internal
-public abstract sealed class OpenClSession implements Session permits DenseSession, SparseSession {
+public abstract sealed class OpenClSession implements Session permits DenseSession, SparseSession, SlicedSparseSession {
   private static final int WHOLE_ROWS = 16384;
 
   /**
@@ -32,6 +32,9 @@ public abstract sealed class OpenClSession implements Session permits DenseSessi
    * host.
    */
   static final int RESIDENT_ENTRIES_PER_GATHERED = 256;
+
+  /** The same for a pass that uploads what it reads. */
+  static final int UPLOADED_ENTRIES_PER_GATHERED = 6;
 
   final Context context;
   final Precision precision;
@@ -41,6 +44,7 @@ public abstract sealed class OpenClSession implements Session permits DenseSessi
   final long bufferBytes;
 
   private final long rows;
+  private final int features;
 
   /** The caller has begun the turn, which closing ends. */
   OpenClSession(Context context, long memoryBytes, Input input, Job job) {
@@ -49,6 +53,7 @@ public abstract sealed class OpenClSession implements Session permits DenseSessi
     precision = Precision.of(input);
     bufferBytes = Math.min(context.maxBufferBytes(), memoryBytes / 4);
     rows = input.rows();
+    features = input.count();
   }
 
   abstract Columns columns();
@@ -62,14 +67,19 @@ public abstract sealed class OpenClSession implements Session permits DenseSessi
   public abstract Binned<DeviceIndex.Buffers> binOnDevice(Binning binning);
 
   /** Returns the bins of {@link #binOnDevice} in the other layout, in new buffers. */
-  public abstract DeviceIndex.Buffers convert(
-      DeviceIndex.Buffers source, Storage binned, Storage wanted, boolean anyMissing);
+  public final DeviceIndex.Buffers convert(
+      DeviceIndex.Buffers source, Storage binned, Storage wanted, boolean anyMissing) {
+    LayoutPass pass = new LayoutPass(context, rows, features, job);
+    return binned.codes() == null
+        ? pass.toSparse(ClBuffer.of(source.bins()), binned, wanted, anyMissing)
+        : pass.toDense(source, binned, wanted);
+  }
 
   /**
    * Returns whether an index fits a buffer in both storages, and the kernels can count its entries.
    */
   public final boolean canConvert(Storage binned, Storage wanted, HitCounts hits) {
-    SparseCodes codes = wanted.codes();
+    SparseCodes codes = binned.codes() != null ? binned.codes() : wanted.codes();
     return Math.max(binned.bytes(rows, hits), wanted.bytes(rows, hits)) <= bufferBytes
         && (codes == null || codes.entries(rows, hits) <= Integer.MAX_VALUE);
   }
@@ -126,8 +136,12 @@ public abstract sealed class OpenClSession implements Session permits DenseSessi
 
   private MemorySegment download(DeviceBuffer buffer, Arena arena) {
     MemorySegment target = NativeMemory.allocate(arena, buffer.byteSize());
-    context.transfers().download(ClBuffer.of(buffer).handle(), 0, target, job);
+    download(buffer, target);
     return target;
+  }
+
+  final void download(DeviceBuffer buffer, MemorySegment target) {
+    context.transfers().download(ClBuffer.of(buffer).handle(), 0, target, job);
   }
 
   final long rows() {

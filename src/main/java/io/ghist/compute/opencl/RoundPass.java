@@ -51,18 +51,20 @@ final class RoundPass {
     QueryLayout last = layouts[layouts.length - 1];
     long planBytes = last.planEnd() * Long.BYTES;
     long answerBytes = last.answerEnd() * Integer.BYTES;
-    MemorySegment scratch = context.transfers().scratch(Math.max(planBytes, answerBytes));
+    MemorySegment scratch = context.transfers().scratch(Math.max(planBytes, answerBytes), job);
     try (ClBuffer plan = context.allocate(planBytes);
         ClBuffer found = context.allocate(answerBytes)) {
       MemorySegment planned = scratch.asSlice(0, planBytes);
       job.forEachInBatches(order.length, 64, at -> layouts[order[at]].write(planned, at));
       context.transfers().write(plan.handle(), 0, planned);
       MemorySegment downloaded = scratch.asSlice(0, answerBytes);
+      int[] features = round.stream().mapToInt(Query::feature).toArray();
+      int sliceCount = slices.sliceCount(features);
       slices.forEach(
-          round.stream().mapToInt(Query::feature).toArray(),
+          features,
           slice -> {
             found.clear();
-            launch(slice, slices.sliceCount(), plan, found);
+            launch(slice, sliceCount, plan, found);
             context.transfers().read(found.handle(), 0, downloaded);
             job.forEach(answers.length, i -> add(i, layouts[i].read(downloaded)));
           });

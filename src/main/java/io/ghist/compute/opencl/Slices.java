@@ -1,5 +1,6 @@
 package io.ghist.compute.opencl;
 
+import io.ghist.compute.ChangeCheck;
 import io.ghist.compute.Features;
 import io.ghist.data.Column;
 import io.ghist.data.DeviceColumn;
@@ -8,7 +9,10 @@ import io.ghist.support.Job;
 import io.ghist.support.Phase;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
@@ -25,11 +29,17 @@ final class Slices implements Columns, AutoCloseable {
   private final boolean resident;
   private final List<Slice> kept = new ArrayList<>();
 
+  /** By slice, for those that are uploaded again. One that stays is a snapshot. */
+  private final Map<Long, ChangeCheck> checks = new HashMap<>();
+
   Slices(Context context, Features input, long bufferBytes, long memoryBytes, Job job) {
     this.context = context;
     this.input = input;
     this.job = job;
     boolean onDevice = input.get(0).column() instanceof DeviceColumn;
+    if (input.get(0).column() instanceof DeviceColumn given) {
+      OpenClDevice.checkCurrent(ClBuffer.of(given.buffer()), context);
+    }
     long weightBytes = input.weighted() ? Long.BYTES : 0;
     long valueBytes = weightBytes + (onDevice ? 0 : input.rowBytes());
     long rowBytes = valueBytes + (onDevice ? 0 : Math.ceilDiv(input.count(), 8));
@@ -51,7 +61,11 @@ final class Slices implements Columns, AutoCloseable {
   }
 
   @Override
-  public int sliceCount() {
+  public int sliceCount(int[] features) {
+    return sliceCount();
+  }
+
+  private int sliceCount() {
     return Math.toIntExact(Math.ceilDiv(input.rows(), sliceRows));
   }
 
@@ -95,11 +109,18 @@ final class Slices implements Columns, AutoCloseable {
         Arrays.stream(features).mapToObj(f -> input.get(f).column()).toList();
     long skipped = first;
     ClBuffer data;
-    if (sources.getFirst() instanceof DeviceColumn resident) {
-      data = ClBuffer.of(resident.buffer());
+    if (sources.getFirst() instanceof DeviceColumn given) {
+      data = ClBuffer.of(given.buffer());
     } else {
       ColumnPacker packer = new ColumnPacker(sources, first, rows);
-      data = owner.own(packer.upload(context, job, sent));
+      AtomicLongArray fingerprints = resident ? null : new AtomicLongArray(features.length);
+      data = owner.own(packer.upload(context, job, sent, fingerprints));
+      if (fingerprints != null) {
+        ChangeCheck check = checks.computeIfAbsent(first, _ -> ChangeCheck.ofFeatures(input));
+        for (int i = 0; i < features.length; i++) {
+          check.report(features[i], fingerprints.get(i));
+        }
+      }
       sources = packer.columnsIn(data);
       skipped = 0;
     }
@@ -117,6 +138,6 @@ final class Slices implements Columns, AutoCloseable {
         perRow == null
             ? columns
             : owner.own(new ColumnPacker(List.of(perRow), first, rows).upload(context, job, sent));
-    return new Slice(first, rows, data, columns, weights, owner);
+    return new Slice(_ -> first, rows, data, columns, weights, owner);
   }
 }

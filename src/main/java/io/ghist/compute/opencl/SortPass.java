@@ -6,6 +6,8 @@ import io.ghist.data.ColumnType;
 import io.ghist.support.Job;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 
@@ -51,7 +53,7 @@ final class SortPass {
           precision.weighted() ? owner.own(context.allocate((long) total * Long.BYTES)) : keys;
       ClBuffer absent = owner.own(context.allocate((long) count * Integer.BYTES));
       absent.clear();
-      columns.forEach(features, slice -> gather(slice, wanted, pointers, keys, weights, absent));
+      columns.forEach(features, slice -> gather(slice, wanted, keys, weights, absent));
       DeviceSort.Records records =
           DeviceSort.Records.of(
               keys, keyBytes() == Long.BYTES ? ColumnType.INT64 : ColumnType.INT32, total);
@@ -63,21 +65,16 @@ final class SortPass {
       int[] absentCounts = new int[count];
       context.transfers().download(absent.handle(), 0, MemorySegment.ofArray(absentCounts), job);
       int[] tasks = tasks();
+      AtomicInteger next = new AtomicInteger();
+      Consumer<MemorySegment> lane =
+          stage -> {
+            for (int i = next.getAndIncrement(); i < tasks.length - 1; i = next.getAndIncrement()) {
+              job.checkInterrupt();
+              read(tasks[i], tasks[i + 1], keys, weights, absentCounts, stage, reader);
+            }
+          };
       job.forEach(
-          tasks.length - 1,
-          task ->
-              context
-                  .transfers()
-                  .withStage(
-                      stage ->
-                          read(
-                              tasks[task],
-                              tasks[task + 1],
-                              keys,
-                              weights,
-                              absentCounts,
-                              stage,
-                              reader)));
+          Math.min(tasks.length - 1, Transfers.lanes(job)), _ -> context.transfers().withStage(lane));
     }
   }
 
@@ -88,14 +85,14 @@ final class SortPass {
   private void gather(
       Slice slice,
       ClBuffer wanted,
-      ClBuffer pointers,
-      ClBuffer keys,
-      ClBuffer weights,
-      ClBuffer absent) {
+ClBuffer keys, ClBuffer weights, ClBuffer absent) {
     int longest =
         IntStream.range(0, features.length).map(i -> starts[i + 1] - starts[i]).max().orElse(0);
     int rows = Math.clamp(slice.rows(), 1, Math.max(1, longest));
     int partRows = context.partRows(rows, features.length, context.groupSize() * Precision.ITEMS);
+    int[] places = new int[features.length];
+    Arrays.setAll(places, i -> starts[i] + (int) slice.before().applyAsLong(features[i]));
+    try (ClBuffer targets = context.upload(Column.of("", places), job)) {
     context
         .kernels()
         .launch(
@@ -108,11 +105,8 @@ final class SortPass {
             slice.weights(),
             partRows,
             wanted,
-            pointers,
-            (int) slice.firstRow(),
-            keys,
-            weights,
-            absent);
+targets, keys, weights, absent);
+}
   }
 
   /** Returns each task's first column, then the end. */

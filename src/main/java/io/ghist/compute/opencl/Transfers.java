@@ -11,8 +11,6 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jocl.CL;
 import org.jocl.Pointer;
-import org.jocl.cl_command_queue;
-import org.jocl.cl_context;
 import org.jocl.cl_mem;
 import org.jspecify.annotations.Nullable;
 
@@ -39,15 +37,22 @@ final class Transfers {
   /** JOCL reaches memory through a ByteBuffer, which ends at 2 GB. */
   private static final long MAX_CALL_BYTES = 1 << 30;
 
-  private final cl_context context;
-  private final cl_command_queue queue;
+  /** Stages and scratch memory may each take one of so many parts of a limit on memory. */
+  private static final int PARTS_OF_MEMORY = 16;
+
+  private final Calls calls;
   private final Queue<Pinned> stages = new ConcurrentLinkedQueue<>();
   private @Nullable Pinned scratch;
   private @Nullable Arena spill;
 
-  Transfers(cl_context context, cl_command_queue queue) {
-    this.context = context;
-    this.queue = queue;
+  Transfers(Calls calls) {
+    this.calls = calls;
+  }
+
+  /** Returns how many of a job's threads may hold a stage at once. */
+  static int lanes(Job job) {
+    long bytes = job.memory().share((long) job.threads() * STAGE_BYTES, PARTS_OF_MEMORY);
+    return (int) Math.max(1, bytes / STAGE_BYTES);
   }
 
   /** Writes the first {@code bytes} of a buffer, as {@code filler} supplies them. */
@@ -64,33 +69,38 @@ final class Transfers {
   /** Fills any memory from a buffer. */
   void download(cl_mem buffer, long from, MemorySegment target, Job job) {
     boolean shared = target.isAccessibleBy(Thread.ofVirtual().unstarted(() -> {}));
+    download(
+        buffer, from, target.byteSize(),
+        (offset, stage) -> MemorySegment.copy(stage, 0, target, offset, stage.byteSize()),
+        shared ? job : new Job(1, job.listener()));
+  }
+
+  /** Shows some bytes of a buffer to {@code taker}, whose offsets count from the first of them. */
+  void download(cl_mem buffer, long from, long bytes, Window taker, Job job) {
     inWindows(
-        target.byteSize(),
-        shared ? job : new Job(1, job.listener()),
+        bytes,
+        job,
         (offset, stage) -> {
           read(buffer, from + offset, stage);
-          MemorySegment.copy(stage, 0, target, offset, stage.byteSize());
+          taker.accept(offset, stage);
         });
   }
 
   /**
    * Returns memory for {@link #read} and {@link #write}, valid until the next call or the end of
-   * the caller's turn on the device. It is pinned unless it is very large.
+   * the caller's turn on the device. It is pinned unless it is too large to keep.
    */
   @SuppressWarnings("MustBeClosedChecker") // dropSpill closes the arena.
-  MemorySegment scratch(long bytes) {
+  MemorySegment scratch(long bytes, Job job) {
     dropSpill();
-    if (bytes > MAX_SCRATCH_BYTES) {
+    long pinned = Math.max(STAGE_BYTES, Long.highestOneBit(bytes - 1) * 2);
+    if (pinned > MAX_SCRATCH_BYTES || (pinned > STAGE_BYTES && job.memory().share(pinned, PARTS_OF_MEMORY) < pinned)) {
       spill = Arena.ofShared();
       return NativeMemory.allocate(spill, bytes);
     }
     if (scratch == null || scratch.memory.byteSize() < bytes) {
-      Pinned small = scratch;
-      scratch = pin(Math.max(STAGE_BYTES, Long.highestOneBit(bytes - 1) * 2));
-      if (small != null) {
-        Cl.check(CL.clEnqueueUnmapMemObject(queue, small.buffer, small.mapped, 0, null, null));
-        Cl.check(CL.clReleaseMemObject(small.buffer));
-      }
+      freeScratch();
+      scratch = pin(pinned);
     }
     return scratch.memory.asSlice(0, bytes);
   }
@@ -103,6 +113,14 @@ final class Transfers {
       user.accept(stage.memory);
     } finally {
       stages.add(stage);
+    }
+  }
+
+  /** Frees the pinned memory that is not lent. The caller has the turn, and no scratch memory. */
+  void freeIdle() {
+    freeScratch();
+    for (Pinned stage = stages.poll(); stage != null; stage = stages.poll()) {
+      free(stage);
     }
   }
 
@@ -119,9 +137,9 @@ final class Transfers {
     inCalls(
         source,
         (at, piece) ->
-            Cl.check(
+            calls.run("clEnqueueWriteBuffer", () ->
                 CL.clEnqueueWriteBuffer(
-                    queue,
+                    calls.queue,
                     buffer,
                     true,
                     offset + at,
@@ -137,9 +155,9 @@ final class Transfers {
     inCalls(
         target,
         (at, piece) ->
-            Cl.check(
+            calls.run("clEnqueueReadBuffer", () ->
                 CL.clEnqueueReadBuffer(
-                    queue,
+                    calls.queue,
                     buffer,
                     true,
                     offset + at,
@@ -163,7 +181,7 @@ final class Transfers {
   private void inWindows(long bytes, Job job, Window window) {
     AtomicLong next = new AtomicLong();
     job.forEach(
-        (int) Math.min(Math.ceilDiv(bytes, STAGE_BYTES), Math.min(job.threads(), MAX_LANES)),
+        (int) Math.min(Math.ceilDiv(bytes, STAGE_BYTES), Math.min(lanes(job), MAX_LANES)),
         _ ->
             withStage(
                 stage -> {
@@ -177,15 +195,30 @@ final class Transfers {
   }
 
   private Pinned pin(long bytes) {
-    cl_mem buffer =
-        Cl.create(
-            status -> CL.clCreateBuffer(context, CL.CL_MEM_ALLOC_HOST_PTR, bytes, null, status));
+    cl_mem buffer = calls.createBuffer(CL.CL_MEM_ALLOC_HOST_PTR, bytes);
     long access = CL.CL_MAP_READ | CL.CL_MAP_WRITE;
-    ByteBuffer mapped =
-        Cl.create(
+    try {
+      ByteBuffer mapped =
+        calls.create("clEnqueueMapBuffer",
             status ->
                 CL.clEnqueueMapBuffer(
-                    queue, buffer, true, access, 0, bytes, 0, null, null, status));
-    return new Pinned(buffer, mapped, MemorySegment.ofBuffer(mapped));
+                    calls.queue, buffer, true, access, 0, bytes, 0, null, null, status));
+      return new Pinned(buffer, mapped, MemorySegment.ofBuffer(mapped));
+    } catch (RuntimeException | Error e) {
+      Cl.release(buffer);
+      throw e;
+    }
+  }
+
+  private void freeScratch() {
+    if (scratch != null) {
+      free(scratch);
+      scratch = null;
+    }
+  }
+
+  private void free(Pinned pinned) {
+    Cl.release("clEnqueueUnmapMemObject", () -> CL.clEnqueueUnmapMemObject(calls.queue, pinned.buffer, pinned.mapped, 0, null, null));
+    Cl.release(pinned.buffer);
   }
 }

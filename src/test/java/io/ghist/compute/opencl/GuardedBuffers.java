@@ -52,7 +52,7 @@ final class GuardedBuffers implements AutoCloseable {
     // OpenCL has no empty buffers. The extra byte is a guard like the others.
     cl_buffer_region region = new cl_buffer_region(GUARD_BYTES, Math.max(1, content.length));
     cl_mem inner =
-        Cl.create(
+        Cl.create("clCreateSubBuffer",
             status ->
                 CL.clCreateSubBuffer(
                     OpenClDevice.handle(whole),
@@ -61,7 +61,7 @@ final class GuardedBuffers implements AutoCloseable {
                     region,
                     status));
     buffers.add(new Guarded(whole, device.wrap(inner), content.length));
-    Cl.check(CL.clReleaseMemObject(inner));
+    Cl.run("clReleaseMemObject", () -> CL.clReleaseMemObject(inner));
     return buffers.getLast().inner;
   }
 
