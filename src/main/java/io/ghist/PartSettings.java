@@ -68,6 +68,6 @@ public record PartSettings(
     OpenClBackend own = new OpenClBackend(gpus.get(site.gpu().getAsInt() % gpus.size()));
     return new Device(
         asked.toString(),
-        (input, _) -> asked.fallsBack() && !own.canHold(input) ? new CpuBackend() : own);
+        (input, _) -> asked.fallsBack() && own.slicesSparse(input) ? new CpuBackend() : own);
   }
 }

@@ -13,6 +13,7 @@ import io.ghist.index.GHistIndexMatrix;
 import io.ghist.index.HistogramCuts;
 import io.ghist.index.IndexInfo;
 import io.ghist.support.DeviceFailure;
+import io.ghist.support.GHistException;
 import io.ghist.support.Job;
 import java.nio.file.Path;
 import java.util.function.Function;
@@ -58,13 +59,23 @@ final class Pipeline {
         if (!options.device().fallsBack()) {
           throw e;
         }
+        Table onHost = fetch(table, scratch, e);
         options.listener().warning(e.problem() + "; finishing on the cpu");
-        return attempt(scratch.onHost(table), options.on(Device.CPU), saved, scratch, goal);
+        return attempt(onHost, options.on(Device.CPU), saved, scratch, goal);
       }
     } catch (RuntimeException | InternalError e) {
       // A file that changes can cause any failure, and is then the one to report.
       table.checkUnchanged();
       throw e;
+    }
+  }
+
+  private static Table fetch(Table table, Scratch scratch, DeviceFailure first) {
+    try {
+      return scratch.onHost(table);
+    } catch (DeviceFailure e) {
+      throw new GHistException(
+          first.problem() + ", and the input cannot be fetched from it; build from host memory", e);
     }
   }
 
@@ -80,11 +91,14 @@ final class Pipeline {
     job.listener().device(backend.name());
     try (Session session = backend.open(prepared.input, job)) {
       return goal.apply(new Pipeline(table, options, saved, prepared, session, job));
+    } catch (IndexOutOfBoundsException e) {
+      prepared.checkUnchanged();
+      throw e;
     }
   }
 
   HistogramCuts cuts() {
-    table.checkUnchanged();
+    checkUnchanged();
     return cutting.cuts();
   }
 
@@ -102,7 +116,7 @@ final class Pipeline {
     if (!Outputs.isPipe(path)
         && session instanceof Windowed windows
         && assembly.isWorthStreaming()) {
-      return assembly.stream(windows, path, table::checkUnchanged);
+      return assembly.stream(windows, path, this::checkUnchanged);
     }
     try (GHistIndexMatrix index = checked(assembly.onHost())) {
       IndexFile.write(index, path);
@@ -114,9 +128,14 @@ final class Pipeline {
     return new Assembly(prepared, session, cutting, options, job);
   }
 
+  private void checkUnchanged() {
+    table.checkUnchanged();
+    prepared.checkUnchanged();
+  }
+
   private <T extends BinnedIndex> T checked(T index) {
     try {
-      table.checkUnchanged();
+      checkUnchanged();
       return index;
     } catch (RuntimeException e) {
       index.close();

@@ -4,7 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.ghist.compute.Features;
 import io.ghist.compute.Input;
+import io.ghist.compute.MemoryWatch;
 import io.ghist.compute.Session;
+import io.ghist.compute.SparseFeatures;
+import io.ghist.data.Absent;
 import io.ghist.data.Categories;
 import io.ghist.data.Column;
 import io.ghist.data.ColumnType;
@@ -24,6 +27,7 @@ import io.ghist.support.Job;
 import io.ghist.support.ProgressListener;
 import java.lang.foreign.Arena;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.EnumMap;
 import java.util.List;
@@ -45,6 +49,7 @@ final class Preparation {
   private final @Nullable HistogramCuts saved;
   private final Scratch scratch;
   private final Roles roles;
+  private final List<MemoryWatch> watches = new ArrayList<>();
   private final @Nullable SparseSelection selection;
 
   Preparation(
@@ -80,6 +85,12 @@ final class Preparation {
               blanks.absent(),
               weights);
     }
+    if (weights != null
+        && input instanceof SparseFeatures sparse
+        && sparse.absent() == Absent.ZERO) {
+      // The absent zeros are weighed from the matrix itself, and not from a back end's copy.
+      watches.add(MemoryWatch.ofCells(sparse.matrix(), job));
+    }
     for (int f = 0; f < input.count(); f++) {
       if (saved != null) {
         int feature = f;
@@ -91,6 +102,11 @@ final class Preparation {
         categorical.set(f);
       }
     }
+  }
+
+  /** Throws if what weighted cuts rely on, and no back end reads, has changed. */
+  void checkUnchanged() {
+    watches.forEach(MemoryWatch::check);
   }
 
   /** Reports what only a pass over the input shows. */
@@ -195,6 +211,9 @@ final class Preparation {
               + ": weight column '"
               + column.name()
               + "' holds text, and a weight must be a number");
+    }
+    if (saved == null && column instanceof HostColumn host) {
+      watches.add(MemoryWatch.of(host, job));
     }
     HostColumn values = scratch.onHost(column);
     Weights checked =
