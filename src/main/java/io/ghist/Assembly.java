@@ -183,8 +183,8 @@ final class Assembly {
   }
 
   /**
-   * Takes the counts of a pass that kept its bins. With saved cuts a back end expects that to be the
-   * only one and keeps no fingerprint, so if a wider one must follow, its counts have to agree.
+   * Takes the counts of a pass that kept its bins. With saved cuts a back end expects that to be
+   * the only one and keeps no fingerprint, so if a wider one must follow, its counts have to agree.
    */
   private void takeHits(long[][] counted, Storage binned) {
     for (int f = 0; firstCounts != null && f < counted.length; f++) {

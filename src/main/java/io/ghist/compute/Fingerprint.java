@@ -61,12 +61,15 @@ public final class Fingerprint {
     return (sum * FACTORS[0]) << 32;
   }
 
+  /**
+   * The JIT vectorises the pieces within this loop, but not within one that steps by their size.
+   */
   private static long inRuns(int size, long position, Piece piece) {
     long total = 0;
-    for (int from = 0, count; from < size; from += count) {
-      int place = (int) (position + from) & (RUN - 1);
-      count = Math.min(size - from, RUN - place);
-      total += oddHash(position + from - place) * piece.sum(from, count, place);
+    for (int start = -((int) position & (RUN - 1)); start < size; start += RUN) {
+      int from = Math.max(0, start);
+      int count = Math.min(size, start + RUN) - from;
+      total += oddHash(position + start) * piece.sum(from, count, from - start);
     }
     return total;
   }

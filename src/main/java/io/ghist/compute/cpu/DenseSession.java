@@ -28,7 +28,8 @@ final class DenseSession extends CpuSession implements Windowed {
   @Override
   Span span(int feature) {
     HostColumn column = (HostColumn) input.get(feature).column();
-    return new Span(column, input.missing(feature), input.weights(), 0, column.rows(), /* watched= */ true);
+    return new Span(
+        column, input.missing(feature), input.weights(), 0, column.rows(), /* watched= */ true);
   }
 
   @Override
@@ -55,7 +56,8 @@ final class DenseSession extends CpuSession implements Windowed {
     return bin(binning, this::span, window, taker);
   }
 
-  private long[][] bin(Binning binning, IntFunction<Span> spanOf, MemorySegment window, Taker taker) {
+  private long[][] bin(
+      Binning binning, IntFunction<Span> spanOf, MemorySegment window, Taker taker) {
     Span[] spans = new Span[input.count()];
     Arrays.setAll(spans, feature -> spanOf.apply(feature).unweighted());
     DenseBinner binner = new DenseBinner(spans, binning, window, lookup, job);

@@ -8,9 +8,9 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /**
- * A parallel, stable counting sort of entries into buckets, which turns rows into columns.
- * Each part of the entries has its own place in each bucket, so parts never meet, and
- * following a part again finds where each of its entries went.
+ * A parallel, stable counting sort of entries into buckets, which turns rows into columns. Each
+ * part of the entries has its own place in each bucket, so parts never meet, and following a part
+ * again finds where each of its entries went.
  */
 final class Scatter {
   /** The entries that a loop takes at a time. */
@@ -105,7 +105,8 @@ final class Scatter {
     MemorySegment target = NativeMemory.allocate(arena, partStarts[places.length] * size);
     job.forEach(
         places.length,
-        part -> buckets.inPass(part, pass -> move(part, pass, items, new Placer(size, target, BLOCK))));
+        part ->
+            buckets.inPass(part, pass -> move(part, pass, items, new Placer(size, target, BLOCK))));
     return target;
   }
 

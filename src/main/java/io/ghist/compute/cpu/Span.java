@@ -10,7 +10,13 @@ import org.jspecify.annotations.Nullable;
  * @param weights the weight at each of the column's rows, or null if every entry counts once
  * @param watched whether blocks of it get a fingerprint
  */
-record Span(HostColumn column, KeyRange missing, @Nullable HostColumn weights, long from, long to, boolean watched) {
+record Span(
+    HostColumn column,
+    KeyRange missing,
+    @Nullable HostColumn weights,
+    long from,
+    long to,
+    boolean watched) {
   long length() {
     return to - from;
   }

@@ -63,7 +63,8 @@ final class SparseSession extends CpuSession {
   Span span(int feature) {
     long[] starts = byColumn.bucketStarts();
     KeyRange missing = feature < input.count() ? input.missing(feature) : KeyRange.EMPTY;
-    return new Span(values, missing, weights, starts[feature], starts[feature + 1], /* watched= */ false);
+    return new Span(
+        values, missing, weights, starts[feature], starts[feature + 1], /* watched= */ false);
   }
 
   /** The columns are copies, which nothing else writes to. */

@@ -41,7 +41,8 @@ final class Calls {
   }
 
   cl_mem createBuffer(long flags, long bytes) {
-    return create("clCreateBuffer", status -> CL.clCreateBuffer(context, flags, bytes, null, status));
+    return create(
+        "clCreateBuffer", status -> CL.clCreateBuffer(context, flags, bytes, null, status));
   }
 
   /** Waits for all queued work. Work that has failed is lost, so this is never tried again. */
@@ -58,7 +59,9 @@ final class Calls {
   boolean responds() {
     failed = false;
     try {
-      run("clEnqueueBarrierWithWaitList", () -> CL.clEnqueueBarrierWithWaitList(queue, 0, null, null));
+      run(
+          "clEnqueueBarrierWithWaitList",
+          () -> CL.clEnqueueBarrierWithWaitList(queue, 0, null, null));
       finish();
       return true;
     } catch (DeviceFailure _) {

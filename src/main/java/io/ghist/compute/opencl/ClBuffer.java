@@ -29,14 +29,17 @@ final class ClBuffer implements DeviceBuffer {
   /** Shares a buffer that the caller made. */
   static ClBuffer retain(Context context, cl_mem memory) {
     cl_context owner = new cl_context();
-    Cl.run("clGetMemObjectInfo", () ->
-        CL.clGetMemObjectInfo(
-            memory, CL.CL_MEM_CONTEXT, Sizeof.cl_context, Pointer.to(owner), null));
+    Cl.run(
+        "clGetMemObjectInfo",
+        () ->
+            CL.clGetMemObjectInfo(
+                memory, CL.CL_MEM_CONTEXT, Sizeof.cl_context, Pointer.to(owner), null));
     if (!owner.equals(context.handle())) {
       throw new IllegalArgumentException("the buffer was not made in this device's context()");
     }
     long bytes =
-        Cl.number("clGetMemObjectInfo",
+        Cl.number(
+            "clGetMemObjectInfo",
             (size, value, out) -> CL.clGetMemObjectInfo(memory, CL.CL_MEM_SIZE, size, value, out));
     Cl.run("clRetainMemObject", () -> CL.clRetainMemObject(memory));
     return new ClBuffer(context, memory, bytes, () -> Cl.release(memory));
@@ -63,7 +66,13 @@ final class ClBuffer implements DeviceBuffer {
   /** Queues the zeroing of the buffer, whose size must be a multiple of 4. */
   void clear() {
     Pointer zero = Pointer.to(new int[1]);
-    context.calls().run("clEnqueueFillBuffer", () -> CL.clEnqueueFillBuffer(context.queue(), handle(), zero, 4, 0, bytes, 0, null, null));
+    context
+        .calls()
+        .run(
+            "clEnqueueFillBuffer",
+            () ->
+                CL.clEnqueueFillBuffer(
+                    context.queue(), handle(), zero, 4, 0, bytes, 0, null, null));
   }
 
   @Override

@@ -48,7 +48,8 @@ final class ColumnPacker {
   }
 
   /** The same, adding each column's {@link Fingerprint} to {@code fingerprints} unless null. */
-  ClBuffer upload(Context context, Job job, LongConsumer sent, @Nullable AtomicLongArray fingerprints) {
+  ClBuffer upload(
+      Context context, Job job, LongConsumer sent, @Nullable AtomicLongArray fingerprints) {
     Transfers.Window filler =
         (offset, stage) -> {
           fill(offset, stage, fingerprints);

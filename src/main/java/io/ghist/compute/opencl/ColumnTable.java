@@ -42,10 +42,20 @@ final class ColumnTable {
     System.arraycopy(column, 0, fields, position * FIELDS, FIELDS);
   }
 
-  /** Says that some entries of a sparse feature, and their weights, lie from position {@code first} on. */
+  /**
+   * Says that some entries of a sparse feature, and their weights, lie from position {@code first}
+   * on.
+   */
   void setSparse(SparseFeatures input, int feature, long first, long entries) {
     ColumnType type = input.type(feature);
-    set(feature, type, input.missing(feature), entries, first * type.bytes(), DeviceColumn.NO_NULLS, first);
+    set(
+        feature,
+        type,
+        input.missing(feature),
+        entries,
+        first * type.bytes(),
+        DeviceColumn.NO_NULLS,
+        first);
   }
 
   ClBuffer upload(Context context, Job job) {

@@ -48,7 +48,9 @@ final class Context {
     properties.addProperty(CL.CL_CONTEXT_PLATFORM, platform);
     cl_device_id[] ids = {device.id()};
     cl_context handle =
-        Cl.create("clCreateContext", status -> CL.clCreateContext(properties, 1, ids, null, null, status));
+        Cl.create(
+            "clCreateContext",
+            status -> CL.clCreateContext(properties, 1, ids, null, null, status));
     calls = new Calls(handle, newQueue(handle, device), this::freeIdleBuffers);
     buffers = new BufferPool(calls, memoryBytes);
     transfers = new Transfers(calls);
@@ -59,7 +61,9 @@ final class Context {
   @SuppressWarnings("deprecation") // The newer way to make a queue needs OpenCL 2.0.
   private static cl_command_queue newQueue(cl_context handle, OpenClDevice device) {
     try {
-      return Cl.create("clCreateCommandQueue", status -> CL.clCreateCommandQueue(handle, device.id(), 0, status));
+      return Cl.create(
+          "clCreateCommandQueue",
+          status -> CL.clCreateCommandQueue(handle, device.id(), 0, status));
     } catch (DeviceFailure e) {
       Cl.release("clReleaseContext", () -> CL.clReleaseContext(handle));
       throw e;
@@ -131,7 +135,10 @@ final class Context {
 
   /** Returns a new buffer with a copy of memory that any thread may read. */
   ClBuffer upload(MemorySegment source, Job job) {
-    return upload(source.byteSize(), (offset, stage) -> MemorySegment.copy(source, offset, stage, 0, stage.byteSize()), job);
+    return upload(
+        source.byteSize(),
+        (offset, stage) -> MemorySegment.copy(source, offset, stage, 0, stage.byteSize()),
+        job);
   }
 
   /** Returns a new buffer with the bytes that {@code filler} supplies. */
@@ -181,7 +188,7 @@ final class Context {
    * build is under way.
    */
   boolean isLost() {
-    if (calls.hasFailed() && !turn.isLocked() && turn.tryLock()) {
+    if (calls.hasFailed() && !isInTurn() && turn.tryLock()) {
       try {
         return !works();
       } finally {
@@ -201,6 +208,11 @@ final class Context {
       kernels.free();
     }
     return !lost;
+  }
+
+  /** Returns whether any thread has the turn. */
+  boolean isInTurn() {
+    return turn.isLocked();
   }
 
   void endTurn() {

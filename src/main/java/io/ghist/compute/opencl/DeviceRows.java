@@ -46,7 +46,11 @@ final class DeviceRows implements AutoCloseable {
    * @param changeCheck takes the entries' {@link Fingerprint} before any kernel sees them
    */
   DeviceRows(
-      OpenClSession session, SparseFeatures input, RowRange range, Owner owner, LongConsumer sent,
+      OpenClSession session,
+      SparseFeatures input,
+      RowRange range,
+      Owner owner,
+      LongConsumer sent,
       @Nullable LongConsumer changeCheck) {
     context = session.context;
     job = session.job;
@@ -63,7 +67,7 @@ final class DeviceRows implements AutoCloseable {
     values = owner.own(packer(matrix.type(), range.values()).upload(context, job, sent, sum));
     if (changeCheck != null && sum != null) {
       // Sums of bytes lie in the high half, so the two stay apart.
-changeCheck.accept(sum.get(0) | (ofIndices >>> Integer.SIZE));
+      changeCheck.accept(sum.get(0) | (ofIndices >>> Integer.SIZE));
     }
     DeviceSort sort = DeviceSort.on(context.device());
     DeviceSort.Records records =
@@ -74,7 +78,8 @@ changeCheck.accept(sum.get(0) | (ofIndices >>> Integer.SIZE));
             switch (range.rows()) {
               case SparseMatrix.Pointers given -> uploadNarrowed(given);
               case SparseMatrix.Indices given -> {
-                try (ClBuffer rowIndices = packer(ColumnType.INT32, given.indices()).upload(context, job, sent)) {
+                try (ClBuffer rowIndices =
+                    packer(ColumnType.INT32, given.indices()).upload(context, job, sent)) {
                   check(rowIndices, rows, 0, null);
                   yield sort.cooToCsr(rowIndices, rows, records);
                 }
@@ -115,7 +120,11 @@ changeCheck.accept(sum.get(0) | (ofIndices >>> Integer.SIZE));
         perRow == null ? moved : taker.own(context.allocate((long) entries * Long.BYTES));
     try (Owner temporary = new Owner()) {
       ClBuffer cursors = temporary.own(context.upload(Column.of("", columnStarts()), job));
-      ClBuffer rowWeights = perRow == null ? cursors : temporary.own(new ColumnPacker(List.of(perRow), firstRow, rows).upload(context, job, _ -> {}));
+      ClBuffer rowWeights =
+          perRow == null
+              ? cursors
+              : temporary.own(
+                  new ColumnPacker(List.of(perRow), firstRow, rows).upload(context, job, _ -> {}));
       context.launchOver(
           entries,
           program,

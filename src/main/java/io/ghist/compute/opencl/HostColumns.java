@@ -17,14 +17,17 @@ import org.jspecify.annotations.Nullable;
  * slice having an equal share of every one, where rows would have to be uploaded and turned whole.
  */
 final class HostColumns implements Columns {
-  /** Piece i lies from {@code onDevice[i]} up to the next, and on the host from {@code onHost[i]}. */
+  /**
+   * Piece i lies from {@code onDevice[i]} up to the next, and on the host from {@code onHost[i]}.
+   */
   private record Pieces(long[] onDevice, long[] onHost) {
     long entries() {
       return onDevice[onHost.length];
     }
 
     /** Shows {@code copier} each part of a window of items, with the host's memory for it. */
-    Transfers.Window pair(MemorySegment host, int size, BiConsumer<MemorySegment, MemorySegment> copier) {
+    Transfers.Window pair(
+        MemorySegment host, int size, BiConsumer<MemorySegment, MemorySegment> copier) {
       return (offset, stage) -> {
         long first = offset / size;
         long end = first + stage.byteSize() / size;
@@ -53,8 +56,16 @@ final class HostColumns implements Columns {
   /** Where each feature ends so far; once all rows are in, that is its count after its start. */
   private final long[] ends;
 
-  /** Makes room for so many entries of each column, and plans slices of about {@code sliceEntries}. */
-  HostColumns(Context context, SparseFeatures input, long[] counts, long sliceEntries, Arena arena, Job job) {
+  /**
+   * Makes room for so many entries of each column, and plans slices of about {@code sliceEntries}.
+   */
+  HostColumns(
+      Context context,
+      SparseFeatures input,
+      long[] counts,
+      long sliceEntries,
+      Arena arena,
+      Job job) {
     this.context = context;
     this.input = input;
     this.counts = counts;
@@ -121,7 +132,8 @@ final class HostColumns implements Columns {
   }
 
   private ClBuffer upload(Pieces pieces, MemorySegment source, int size) {
-    return context.upload(pieces.entries() * size, pieces.pair(source, size, MemorySegment::copyFrom), job);
+    return context.upload(
+        pieces.entries() * size, pieces.pair(source, size, MemorySegment::copyFrom), job);
   }
 
   private void download(ClBuffer source, Pieces pieces, MemorySegment target, int size) {

@@ -63,12 +63,17 @@ final class Kernels {
     }
     long[] global = {(long) width * groupSize(program), height};
     long[] local = {groupSize(program), 1};
-    calls.run("clEnqueueNDRangeKernel", () -> CL.clEnqueueNDRangeKernel(calls.queue, kernel, 2, null, global, local, 0, null, null));
+    calls.run(
+        "clEnqueueNDRangeKernel",
+        () ->
+            CL.clEnqueueNDRangeKernel(calls.queue, kernel, 2, null, global, local, 0, null, null));
   }
 
   /** Frees all that has been built. */
   void free() {
-    kernels.values().forEach(kernel -> Cl.release("clReleaseKernel", () -> CL.clReleaseKernel(kernel)));
+    kernels
+        .values()
+        .forEach(kernel -> Cl.release("clReleaseKernel", () -> CL.clReleaseKernel(kernel)));
     kernels.clear();
     programs.values().forEach(Kernels::release);
     programs.clear();
@@ -80,7 +85,8 @@ final class Kernels {
 
   private static int setArgument(cl_kernel kernel, int i, Object argument) {
     return switch (argument) {
-      case ClBuffer buffer -> CL.clSetKernelArg(kernel, i, Sizeof.cl_mem, Pointer.to(buffer.handle()));
+      case ClBuffer buffer ->
+          CL.clSetKernelArg(kernel, i, Sizeof.cl_mem, Pointer.to(buffer.handle()));
       case Integer value -> CL.clSetKernelArg(kernel, i, 4, Pointer.to(new int[] {value}));
       case Long value -> CL.clSetKernelArg(kernel, i, 8, Pointer.to(new long[] {value}));
       case Local local -> CL.clSetKernelArg(kernel, i, Math.max(8, local.bytes), null);
@@ -103,8 +109,10 @@ final class Kernels {
                 Stream.of(program.preamble + "\n"), program.files.stream().map(Kernels::source))
             .toArray(String[]::new);
     cl_program built =
-        calls.create("clCreateProgramWithSource",
-            status -> CL.clCreateProgramWithSource(calls.context, sources.length, sources, null, status));
+        calls.create(
+            "clCreateProgramWithSource",
+            status ->
+                CL.clCreateProgramWithSource(calls.context, sources.length, sources, null, status));
     String options =
         "-w -cl-std="
             + program.standard
@@ -114,7 +122,10 @@ final class Kernels {
             + program.options;
     cl_device_id[] devices = {device};
     try {
-      calls.run("clBuildProgram", () -> SignalGuard.around(() -> CL.clBuildProgram(built, 1, devices, options, null, null)));
+      calls.run(
+          "clBuildProgram",
+          () ->
+              SignalGuard.around(() -> CL.clBuildProgram(built, 1, devices, options, null, null)));
       return built;
     } catch (DeviceFailure e) {
       String log = log(built);
@@ -125,8 +136,10 @@ final class Kernels {
 
   private String log(cl_program program) {
     try {
-      return Cl.text("clGetProgramBuildInfo", (size, value, out) ->
-                  CL.clGetProgramBuildInfo(program, device, CL.CL_PROGRAM_BUILD_LOG, size, value, out));
+      return Cl.text(
+          "clGetProgramBuildInfo",
+          (size, value, out) ->
+              CL.clGetProgramBuildInfo(program, device, CL.CL_PROGRAM_BUILD_LOG, size, value, out));
     } catch (DeviceFailure _) {
       return "";
     }

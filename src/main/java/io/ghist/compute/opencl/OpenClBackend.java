@@ -32,7 +32,9 @@ public record OpenClBackend(OpenClDevice device, long memoryBytes) implements Ba
         case SparseFeatures sparse when fitsWhole(sparse, context) ->
             new SparseSession(context, memoryBytes, sparse, job);
         case SparseFeatures sparse ->
-            job.memory().inNewArena(arena -> new SlicedSparseSession(context, memoryBytes, sparse, arena, job));
+            job.memory()
+                .inNewArena(
+                    arena -> new SlicedSparseSession(context, memoryBytes, sparse, arena, job));
       };
     } catch (RuntimeException | Error e) {
       context.endTurn();

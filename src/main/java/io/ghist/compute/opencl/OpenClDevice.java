@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An OpenCL device, and the way to share memory on it with ghist. Its context is made on first use
- * and lasts as long as the process, or until a failure of the device loses it. Builds on one device take turns.
+ * and lasts as long as the process, or until a failure of the device loses it. Builds on one device
+ * take turns.
  */
 public final class OpenClDevice {
   private final cl_platform_id platform;
@@ -44,7 +45,8 @@ public final class OpenClDevice {
 
   /** Returns the name of the device's driver. */
   public String platformName() {
-    return Cl.text("clGetPlatformInfo",
+    return Cl.text(
+        "clGetPlatformInfo",
         (size, value, out) ->
             CL.clGetPlatformInfo(platform, CL.CL_PLATFORM_NAME, size, value, out));
   }
@@ -160,11 +162,15 @@ public final class OpenClDevice {
   }
 
   long info(int property) {
-    return Cl.number("clGetDeviceInfo", (size, value, out) -> CL.clGetDeviceInfo(id, property, size, value, out));
+    return Cl.number(
+        "clGetDeviceInfo",
+        (size, value, out) -> CL.clGetDeviceInfo(id, property, size, value, out));
   }
 
   String text(int property) {
-    return Cl.text("clGetDeviceInfo", (size, value, out) -> CL.clGetDeviceInfo(id, property, size, value, out));
+    return Cl.text(
+        "clGetDeviceInfo",
+        (size, value, out) -> CL.clGetDeviceInfo(id, property, size, value, out));
   }
 
   /** Returns a caller's buffer, if it lies on this device and has at least so many bytes. */

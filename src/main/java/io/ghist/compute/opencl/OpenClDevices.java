@@ -92,7 +92,8 @@ public final class OpenClDevices {
 
   static List<OpenClDevice> list() {
     List<OpenClDevice> devices = new ArrayList<>();
-    for (cl_platform_id platform : ids("clGetPlatformIDs", CL::clGetPlatformIDs, cl_platform_id[]::new)) {
+    for (cl_platform_id platform :
+        ids("clGetPlatformIDs", CL::clGetPlatformIDs, cl_platform_id[]::new)) {
       Lister<cl_device_id> lister =
           (size, ids, count) ->
               CL.clGetDeviceIDs(platform, CL.CL_DEVICE_TYPE_ALL, size, ids, count);

@@ -24,7 +24,8 @@ import java.util.List;
 
 /** One build's turn on a device. The thread that opens it must close it. */
 @Internal
-public abstract sealed class OpenClSession implements Session permits DenseSession, SparseSession, SlicedSparseSession {
+public abstract sealed class OpenClSession implements Session
+    permits DenseSession, SparseSession, SlicedSparseSession {
   private static final int WHOLE_ROWS = 16384;
 
   /**

@@ -16,7 +16,8 @@ import java.util.List;
  * @param indices the columns of just these rows' entries
  * @param values their values
  */
-record RowRange(long firstRow, SparseMatrix.Rows rows, MemorySegment indices, MemorySegment values) {
+record RowRange(
+    long firstRow, SparseMatrix.Rows rows, MemorySegment indices, MemorySegment values) {
   /** Kernels need some room to round up. */
   private static final long MAX_ENTRIES = 2_000_000_000;
 
@@ -37,7 +38,9 @@ record RowRange(long firstRow, SparseMatrix.Rows rows, MemorySegment indices, Me
     return Math.max(input.entries(), input.rows() + 1) <= limit;
   }
 
-  /** Returns all rows of an input that {@link #fitsWhole}. Triples are left for the device to sort. */
+  /**
+   * Returns all rows of an input that {@link #fitsWhole}. Triples are left for the device to sort.
+   */
   static RowRange whole(SparseFeatures input, Arena arena, Job job) {
     SparseMatrix matrix = input.matrix();
     SparseMatrix.Rows given = matrix.rowsOfEntries();

@@ -12,7 +12,12 @@ import java.util.function.IntToLongFunction;
  * @param owner holds those of the buffers that are the slice's own
  */
 record Slice(
-    IntToLongFunction before, int rows, ClBuffer data, ClBuffer columns, ClBuffer weights, Owner owner)
+    IntToLongFunction before,
+    int rows,
+    ClBuffer data,
+    ClBuffer columns,
+    ClBuffer weights,
+    Owner owner)
     implements AutoCloseable {
   static final int MAX_ROWS = 1 << 30;
 

@@ -33,7 +33,8 @@ final class SlicedSparseSession extends OpenClSession {
   private @Nullable HostColumns columns;
 
   /** Takes ownership of an arena for its copies. */
-  SlicedSparseSession(Context context, long memoryBytes, SparseFeatures input, Arena arena, Job job) {
+  SlicedSparseSession(
+      Context context, long memoryBytes, SparseFeatures input, Arena arena, Job job) {
     super(context, memoryBytes, input, job);
     this.input = input;
     this.arena = arena;
@@ -85,7 +86,8 @@ final class SlicedSparseSession extends OpenClSession {
     try (SparseBinPass pass = new SparseBinPass(this, input, binning)) {
       forEachRange(
           (range, rows) -> {
-            MemorySegment own = pointers.asSlice(range.firstRow() * Long.BYTES, (rows.rows + 1L) * Long.BYTES);
+            MemorySegment own =
+                pointers.asSlice(range.firstRow() * Long.BYTES, (rows.rows + 1L) * Long.BYTES);
             long first = own.get(JAVA_LONG, 0);
             try (DeviceIndex.Buffers binned = pass.bin(rows)) {
               download(binned.bins(), bins.asSlice(first * size, binned.bins().byteSize()));
@@ -122,7 +124,9 @@ final class SlicedSparseSession extends OpenClSession {
       int part = i;
       RowRange range = ranges.get(i);
       try (Owner owner = new Owner()) {
-        pass.accept(range, new DeviceRows(this, input, range, owner, _ -> {}, sum -> check.report(part, sum)));
+        pass.accept(
+            range,
+            new DeviceRows(this, input, range, owner, _ -> {}, sum -> check.report(part, sum)));
       }
     }
   }

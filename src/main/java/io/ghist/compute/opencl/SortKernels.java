@@ -146,9 +146,13 @@ record SortKernels(
   /** Queues a copy from the start of one buffer to the start of another. */
   void copy(ClBuffer from, ClBuffer to, long bytes) {
     if (bytes > 0) {
-      context.calls().run("clEnqueueCopyBuffer", () ->
-          CL.clEnqueueCopyBuffer(
-              context.queue(), from.handle(), to.handle(), 0, 0, bytes, 0, null, null));
+      context
+          .calls()
+          .run(
+              "clEnqueueCopyBuffer",
+              () ->
+                  CL.clEnqueueCopyBuffer(
+                      context.queue(), from.handle(), to.handle(), 0, 0, bytes, 0, null, null));
     }
   }
 

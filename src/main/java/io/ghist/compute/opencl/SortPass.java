@@ -74,7 +74,8 @@ final class SortPass {
             }
           };
       job.forEach(
-          Math.min(tasks.length - 1, Transfers.lanes(job)), _ -> context.transfers().withStage(lane));
+          Math.min(tasks.length - 1, Transfers.lanes(job)),
+          _ -> context.transfers().withStage(lane));
     }
   }
 
@@ -83,9 +84,7 @@ final class SortPass {
   }
 
   private void gather(
-      Slice slice,
-      ClBuffer wanted,
-ClBuffer keys, ClBuffer weights, ClBuffer absent) {
+      Slice slice, ClBuffer wanted, ClBuffer keys, ClBuffer weights, ClBuffer absent) {
     int longest =
         IntStream.range(0, features.length).map(i -> starts[i + 1] - starts[i]).max().orElse(0);
     int rows = Math.clamp(slice.rows(), 1, Math.max(1, longest));
@@ -93,20 +92,23 @@ ClBuffer keys, ClBuffer weights, ClBuffer absent) {
     int[] places = new int[features.length];
     Arrays.setAll(places, i -> starts[i] + (int) slice.before().applyAsLong(features[i]));
     try (ClBuffer targets = context.upload(Column.of("", places), job)) {
-    context
-        .kernels()
-        .launch(
-            precision.roundProgram(),
-            "gather",
-            features.length,
-            Math.ceilDiv(rows, partRows),
-            slice.data(),
-            slice.columns(),
-            slice.weights(),
-            partRows,
-            wanted,
-targets, keys, weights, absent);
-}
+      context
+          .kernels()
+          .launch(
+              precision.roundProgram(),
+              "gather",
+              features.length,
+              Math.ceilDiv(rows, partRows),
+              slice.data(),
+              slice.columns(),
+              slice.weights(),
+              partRows,
+              wanted,
+              targets,
+              keys,
+              weights,
+              absent);
+    }
   }
 
   /** Returns each task's first column, then the end. */

@@ -56,7 +56,8 @@ final class SparseBinPass implements AutoCloseable {
     }
     cuts.collectHits();
     session.job.advance(rows.entries);
-    return new LayoutPass(context, rows.rows, input.count(), session.job).compact(rows, binning.storage());
+    return new LayoutPass(context, rows.rows, input.count(), session.job)
+        .compact(rows, binning.storage());
   }
 
   long[][] hitCounts() {

@@ -11,9 +11,7 @@ import java.lang.foreign.Arena;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A build of sparse input that lies on the device whole: as rows, and for the cuts as columns.
- */
+/** A build of sparse input that lies on the device whole: as rows, and for the cuts as columns. */
 final class SparseSession extends OpenClSession {
   private final SparseFeatures input;
   private final DeviceRows matrix;
@@ -27,7 +25,8 @@ final class SparseSession extends OpenClSession {
     job.begin(Phase.UPLOAD, input.bytes());
     try (Arena arena = job.memory().newArena()) {
       RowRange all = RowRange.whole(input, arena, job);
-      matrix = Owner.forResult(owner -> new DeviceRows(this, input, all, owner, job::advance, null));
+      matrix =
+          Owner.forResult(owner -> new DeviceRows(this, input, all, owner, job::advance, null));
     }
   }
 

@@ -33,9 +33,13 @@ final class Temporaries implements AutoCloseable {
     long bytes = RowClasses.RANGE_BYTES;
     ClBuffer buffer = allocate(1, RowClasses.RANGE_BYTES);
     Pointer words = Pointer.to(new int[] {start, end});
-    context.calls().run("clEnqueueFillBuffer", () ->
-        CL.clEnqueueFillBuffer(
-            context.queue(), buffer.handle(), words, bytes, 0, bytes, 0, null, null));
+    context
+        .calls()
+        .run(
+            "clEnqueueFillBuffer",
+            () ->
+                CL.clEnqueueFillBuffer(
+                    context.queue(), buffer.handle(), words, bytes, 0, bytes, 0, null, null));
     return buffer;
   }
 

@@ -70,7 +70,9 @@ final class Transfers {
   void download(cl_mem buffer, long from, MemorySegment target, Job job) {
     boolean shared = target.isAccessibleBy(Thread.ofVirtual().unstarted(() -> {}));
     download(
-        buffer, from, target.byteSize(),
+        buffer,
+        from,
+        target.byteSize(),
         (offset, stage) -> MemorySegment.copy(stage, 0, target, offset, stage.byteSize()),
         shared ? job : new Job(1, job.listener()));
   }
@@ -94,7 +96,8 @@ final class Transfers {
   MemorySegment scratch(long bytes, Job job) {
     dropSpill();
     long pinned = Math.max(STAGE_BYTES, Long.highestOneBit(bytes - 1) * 2);
-    if (pinned > MAX_SCRATCH_BYTES || (pinned > STAGE_BYTES && job.memory().share(pinned, PARTS_OF_MEMORY) < pinned)) {
+    if (pinned > MAX_SCRATCH_BYTES
+        || (pinned > STAGE_BYTES && job.memory().share(pinned, PARTS_OF_MEMORY) < pinned)) {
       spill = Arena.ofShared();
       return NativeMemory.allocate(spill, bytes);
     }
@@ -137,17 +140,19 @@ final class Transfers {
     inCalls(
         source,
         (at, piece) ->
-            calls.run("clEnqueueWriteBuffer", () ->
-                CL.clEnqueueWriteBuffer(
-                    calls.queue,
-                    buffer,
-                    true,
-                    offset + at,
-                    piece.byteSize(),
-                    pointer(piece),
-                    0,
-                    null,
-                    null)));
+            calls.run(
+                "clEnqueueWriteBuffer",
+                () ->
+                    CL.clEnqueueWriteBuffer(
+                        calls.queue,
+                        buffer,
+                        true,
+                        offset + at,
+                        piece.byteSize(),
+                        pointer(piece),
+                        0,
+                        null,
+                        null)));
   }
 
   /** Copies from a buffer to native memory, after all queued work. */
@@ -155,17 +160,19 @@ final class Transfers {
     inCalls(
         target,
         (at, piece) ->
-            calls.run("clEnqueueReadBuffer", () ->
-                CL.clEnqueueReadBuffer(
-                    calls.queue,
-                    buffer,
-                    true,
-                    offset + at,
-                    piece.byteSize(),
-                    pointer(piece),
-                    0,
-                    null,
-                    null)));
+            calls.run(
+                "clEnqueueReadBuffer",
+                () ->
+                    CL.clEnqueueReadBuffer(
+                        calls.queue,
+                        buffer,
+                        true,
+                        offset + at,
+                        piece.byteSize(),
+                        pointer(piece),
+                        0,
+                        null,
+                        null)));
   }
 
   private static void inCalls(MemorySegment memory, Window call) {
@@ -199,10 +206,11 @@ final class Transfers {
     long access = CL.CL_MAP_READ | CL.CL_MAP_WRITE;
     try {
       ByteBuffer mapped =
-        calls.create("clEnqueueMapBuffer",
-            status ->
-                CL.clEnqueueMapBuffer(
-                    calls.queue, buffer, true, access, 0, bytes, 0, null, null, status));
+          calls.create(
+              "clEnqueueMapBuffer",
+              status ->
+                  CL.clEnqueueMapBuffer(
+                      calls.queue, buffer, true, access, 0, bytes, 0, null, null, status));
       return new Pinned(buffer, mapped, MemorySegment.ofBuffer(mapped));
     } catch (RuntimeException | Error e) {
       Cl.release(buffer);
@@ -218,7 +226,9 @@ final class Transfers {
   }
 
   private void free(Pinned pinned) {
-    Cl.release("clEnqueueUnmapMemObject", () -> CL.clEnqueueUnmapMemObject(calls.queue, pinned.buffer, pinned.mapped, 0, null, null));
+    Cl.release(
+        "clEnqueueUnmapMemObject",
+        () -> CL.clEnqueueUnmapMemObject(calls.queue, pinned.buffer, pinned.mapped, 0, null, null));
     Cl.release(pinned.buffer);
   }
 }

@@ -52,7 +52,8 @@ final class GuardedBuffers implements AutoCloseable {
     // OpenCL has no empty buffers. The extra byte is a guard like the others.
     cl_buffer_region region = new cl_buffer_region(GUARD_BYTES, Math.max(1, content.length));
     cl_mem inner =
-        Cl.create("clCreateSubBuffer",
+        Cl.create(
+            "clCreateSubBuffer",
             status ->
                 CL.clCreateSubBuffer(
                     OpenClDevice.handle(whole),
