@@ -6,34 +6,47 @@ import io.ghist.index.CodeBuffer;
 import io.ghist.index.GHistIndexMatrix;
 import io.ghist.index.SparseCodes;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Reads the entries of a sparse index's rows, at a cost that does not grow with the features. */
 public final class EntryReader {
+  private final List<GHistIndexMatrix.Chunk> chunks;
+  private final SparseCodes codes;
+  private final CodeBuffer buffer;
   private final int[] features;
   private final int[] bins;
-  private @Nullable CodeBuffer buffer;
 
-  public EntryReader(int features) {
-    this.features = new int[features];
-    bins = new int[features];
+  /** For each run of 2^shift codes the feature of its first, where a search can start. */
+  private final int[] firstFeatures;
+
+  private final int shift;
+  private int chunk;
+
+  /** Takes an index, which must stay open. */
+  public EntryReader(GHistIndexMatrix index) {
+    chunks = index.chunks();
+    codes = requireNonNull(index.contents().storage().codes());
+    buffer = new CodeBuffer(index.bits());
+    features = new int[index.features()];
+    bins = new int[features.length];
+    shift = 31 - Integer.numberOfLeadingZeros(codes.totalBins() / features.length);
+    firstFeatures = new int[((codes.totalBins() - 1) >> shift) + 1];
+    for (int run = 1; run < firstFeatures.length; run++) {
+      firstFeatures[run] = featureOf(run << shift, firstFeatures[run - 1]);
+    }
   }
 
-  /** Reads a row, and returns the number of its entries. All indexes must have one width. */
-  public int read(GHistIndexMatrix index, long row) {
-    if (buffer == null) {
-      buffer = new CodeBuffer(index.bits());
+  /** Reads a row that is not before the last one, and returns the number of its entries. */
+  public int read(long row) {
+    while (row >= chunks.get(chunk).firstRow() + chunks.get(chunk).rows()) {
+      chunk++;
     }
-    List<GHistIndexMatrix.Chunk> chunks = index.chunks();
-    GHistIndexMatrix.Chunk chunk = chunks.get((int) (row / chunks.getFirst().rows()));
-    long start = chunk.rowStart(row - chunk.firstRow());
-    int count = (int) (chunk.rowStart(row - chunk.firstRow() + 1) - start);
-    buffer.read(chunk.bins(), start, count, bins);
-    SparseCodes codes = requireNonNull(index.contents().storage().codes());
-    for (int i = 0, feature = 0; i < count; i++) {
-      feature = featureOf(bins[i], feature, codes);
-      features[i] = feature;
-      bins[i] = codes.bin(feature, bins[i]);
+    GHistIndexMatrix.Chunk rows = chunks.get(chunk);
+    long start = rows.rowStart(row - rows.firstRow());
+    int count = (int) (rows.rowStart(row - rows.firstRow() + 1) - start);
+    buffer.read(rows.bins(), start, count, bins);
+    for (int i = 0; i < count; i++) {
+      features[i] = featureOf(bins[i], firstFeatures[bins[i] >> shift]);
+      bins[i] = codes.bin(features[i], bins[i]);
     }
     return count;
   }
@@ -47,17 +60,10 @@ public final class EntryReader {
     return bins[entry];
   }
 
-  /** Gallops from a feature that is not past the code's, since that is often the next. */
-  private int featureOf(int code, int from, SparseCodes codes) {
+  private int featureOf(int code, int from) {
     int feature = from;
-    int step = 1;
-    for (; feature + step < features.length && codes.offset(feature + step) <= code; step *= 2) {
-      feature += step;
-    }
-    for (step /= 2; step > 0; step /= 2) {
-      if (feature + step < features.length && codes.offset(feature + step) <= code) {
-        feature += step;
-      }
+    while (codes.offset(feature + 1) <= code) {
+      feature++;
     }
     return feature;
   }

@@ -1,12 +1,11 @@
 package io.ghist.parts;
 
-import static java.util.Objects.requireNonNull;
-
-import io.ghist.format.CutsFile;
+import io.ghist.data.Absent;
+import io.ghist.data.Unit;
+import io.ghist.data.ValueType;
+import io.ghist.index.Blanks;
 import io.ghist.index.FeatureCuts;
 import io.ghist.index.HistogramCuts;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
@@ -15,13 +14,15 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Cuts that can travel to another machine, which they do as their JSON. */
+/**
+ * Cuts that can travel to another machine. They go as keys, since writing millions of them as JSON
+ * takes longer than binning with them.
+ */
 public final class SharedCuts implements Serializable {
   private static final long serialVersionUID = 1;
 
   private transient HistogramCuts cuts;
   private transient @Nullable HistogramCuts byPosition;
-  private byte @Nullable [] json;
 
   public SharedCuts(HistogramCuts cuts) {
     this.cuts = cuts;
@@ -55,25 +56,49 @@ public final class SharedCuts implements Serializable {
     if (feature.name().equals(name)) {
       return feature;
     }
-    if (feature.isCategorical()) {
-      return new FeatureCuts(name, feature.categories(), feature.otherBin().isPresent());
-    }
-    long[] keys = feature.keysFor(feature.type().widest(), feature.unit());
-    return new FeatureCuts(name, feature.type(), feature.unit(), keys);
+    return feature.isCategorical()
+        ? new FeatureCuts(name, feature.categories(), feature.otherBin().isPresent())
+        : new FeatureCuts(name, feature.type(), feature.unit(), keys(feature));
   }
 
-  private synchronized void writeObject(ObjectOutputStream out) throws IOException {
-    if (json == null) {
-      ByteArrayOutputStream text = new ByteArrayOutputStream();
-      CutsFile.write(cuts, text);
-      json = text.toByteArray();
-    }
+  private static long[] keys(FeatureCuts feature) {
+    return feature.keysFor(feature.type().widest(), feature.unit());
+  }
+
+  private void writeObject(ObjectOutputStream out) throws IOException {
     out.defaultWriteObject();
+    out.writeObject(cuts.blanks().missing());
+    out.writeObject(cuts.absent());
+    out.writeInt(cuts.features().size());
+    for (FeatureCuts feature : cuts.features()) {
+      out.writeUnshared(feature.name());
+      out.writeBoolean(feature.isCategorical());
+      if (feature.isCategorical()) {
+        out.writeUnshared(feature.categories().toArray(String[]::new));
+        out.writeBoolean(feature.otherBin().isPresent());
+      } else {
+        out.writeObject(feature.type());
+        out.writeObject(feature.unit());
+        out.writeUnshared(keys(feature));
+      }
+    }
   }
 
   private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
     in.defaultReadObject();
-    cuts = CutsFile.read(new ByteArrayInputStream(requireNonNull(json)), "the cuts");
-    json = null;
+    Blanks blanks = Blanks.parse((String) in.readObject(), (Absent) in.readObject());
+    List<FeatureCuts> features = new ArrayList<>();
+    for (int left = in.readInt(); left > 0; left--) {
+      String name = (String) in.readUnshared();
+      features.add(
+          in.readBoolean()
+              ? new FeatureCuts(name, List.of((String[]) in.readUnshared()), in.readBoolean())
+              : new FeatureCuts(
+                  name,
+                  (ValueType) in.readObject(),
+                  (Unit) in.readObject(),
+                  (long[]) in.readUnshared()));
+    }
+    cuts = new HistogramCuts(features, blanks);
   }
 }

@@ -1,5 +1,7 @@
 package io.ghist.spark;
 
+import static java.util.Objects.requireNonNull;
+
 import io.ghist.PartBinning;
 import io.ghist.data.Absent;
 import io.ghist.index.FeatureCuts;
@@ -13,6 +15,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.unsafe.Platform;
+import org.jspecify.annotations.Nullable;
 
 /** Turns one row of an index after another into the values of the output columns. */
 final class BinValues {
@@ -35,8 +38,9 @@ final class BinValues {
   /** The features in which an absent entry of the input is none of the output. */
   private final int[] filled;
 
-  private final EntryReader entries;
   private final int[] indices;
+  private @Nullable GHistIndexMatrix index;
+  private @Nullable EntryReader entries;
   private boolean skipped;
 
   BinValues(Outputs outputs, PartBinning binning) {
@@ -47,7 +51,6 @@ final class BinValues {
     bins = new int[features];
     values = new double[features];
     indices = new int[features];
-    entries = new EntryReader(features);
     missingIsAbsent = fromVector && cuts.absent() == Absent.MISSING;
     absentBins = fromVector ? binning.absentBins() : new int[0];
     filled =
@@ -75,14 +78,20 @@ final class BinValues {
     return row;
   }
 
+  /** Turns to another index, whose rows are then read in order. */
+  void start(GHistIndexMatrix next) {
+    index = next;
+    entries = next.layout() == Layout.SPARSE ? new EntryReader(next) : null;
+  }
+
   /** Reads a row, and returns false if it is to be skipped. */
-  boolean read(GHistIndexMatrix index, int at) {
+  boolean read(int at) {
     skipped = false;
-    if (index.layout() == Layout.SPARSE) {
-      row.update(0, sparse(entries.read(index, at)));
+    if (entries != null) {
+      row.update(0, sparse(entries, at));
       return !skipped;
     }
-    index.readRow(at, bins);
+    requireNonNull(index).readRow(at, bins);
     if (outputs.vector()) {
       for (int f = 0; f < bins.length; f++) {
         values[f] = value(f, bins[f]);
@@ -97,7 +106,8 @@ final class BinValues {
   }
 
   /** Merges a row's entries with the filled features. */
-  private InternalRow sparse(int stored) {
+  private InternalRow sparse(EntryReader entries, int at) {
+    int stored = entries.read(at);
     int count = 0;
     for (int entry = 0, next = 0; entry < stored || next < filled.length; ) {
       int ofEntry = entry < stored ? entries.feature(entry) : Integer.MAX_VALUE;

@@ -38,10 +38,11 @@ final class BinnedRows implements Iterator<InternalRow> {
       int[] ordinals)
       implements Serializable {}
 
-  /** The first batch is small, so that a query for a few rows does not wait for many. */
-  private static final long FIRST_BATCH_BYTES = 4 << 20;
+  /** A batch costs a table or a count for each bin, which this much data per bin repays. */
+  private static final long BYTES_PER_BIN = 256;
 
-  private static final long MAX_BATCH_BYTES = 32 << 20;
+  private static final long MIN_BATCH_BYTES = 7 << 20;
+  private static final long MAX_BATCH_BYTES = 120 << 20;
 
   private final Iterator<InternalRow> source;
   private final PartBinning binning;
@@ -51,7 +52,7 @@ final class BinnedRows implements Iterator<InternalRow> {
   private final BinValues values;
   private final JoinedRow joined = new JoinedRow();
   private final @Nullable ProjectingInternalRow projection;
-  private long batchBytes = FIRST_BATCH_BYTES;
+  private final long batchBytes;
   private @Nullable GHistIndexMatrix index;
   private int row;
   private boolean ready;
@@ -59,6 +60,11 @@ final class BinnedRows implements Iterator<InternalRow> {
   BinnedRows(Iterator<InternalRow> source, Plan plan) {
     this.source = source;
     binning = plan.binning;
+    batchBytes =
+        site.gpu().isPresent()
+            ? MAX_BATCH_BYTES
+            : Math.clamp(
+                BYTES_PER_BIN * binning.cuts().get().totalBins(), MIN_BATCH_BYTES, MAX_BATCH_BYTES);
     cells = new Cells(plan.inputs, plan.selected);
     held = new HeldRows(plan.arriving);
     values = new BinValues(plan.outputs, binning);
@@ -76,7 +82,7 @@ final class BinnedRows implements Iterator<InternalRow> {
   public boolean hasNext() {
     while (!ready) {
       if (index != null && row < index.rows()) {
-        ready = values.read(index, row++);
+        ready = values.read(row++);
       } else if (source.hasNext()) {
         binBatch();
       } else {
@@ -114,8 +120,8 @@ final class BinnedRows implements Iterator<InternalRow> {
         blocks.add(cells.take());
       }
     }
-    batchBytes = MAX_BATCH_BYTES;
     index = binning.bin(blocks, values.needSparse(), site);
+    values.start(index);
     row = 0;
   }
 

@@ -10,10 +10,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Copies of the rows that wait for their bins, in one array that every batch reuses. */
 final class HeldRows {
+  /** Up to here the array grows in one step, since every partition starts a new one. */
+  private static final int SMALL = 8 << 20;
+
   private final StructType schema;
   private final UnsafeRow view;
   private @Nullable UnsafeProjection toUnsafe;
-  private byte[] bytes = new byte[1 << 16];
+  private byte[] bytes = new byte[1 << 18];
   private int[] starts = new int[1 << 10];
   private int rows;
 
@@ -30,7 +33,7 @@ final class HeldRows {
     UnsafeRow flat = row instanceof UnsafeRow unsafe ? unsafe : flatten(row);
     int end = Math.addExact(bytes(), flat.getSizeInBytes());
     if (end > bytes.length) {
-      bytes = Arrays.copyOf(bytes, Math.max(end, 2 * bytes.length));
+      bytes = Arrays.copyOf(bytes, Math.max(end, bytes.length < SMALL ? SMALL : 2 * bytes.length));
     }
     if (rows + 1 == starts.length) {
       starts = Arrays.copyOf(starts, 2 * starts.length);
