@@ -28,9 +28,16 @@ record PartFiles(Path folder, Configuration configuration) {
 
   /** Throws unless there is nothing at the path, or an empty folder. */
   static PartFiles in(String folder, SparkSession spark) {
-    PartFiles files = new PartFiles(new Path(folder), spark.sessionState().newHadoopConf());
-    checkIsFree(files.folder, files.configuration);
-    return files;
+    Configuration configuration = spark.sessionState().newHadoopConf();
+    Path given = new Path(folder);
+    try {
+      // An executor would take a relative path from its own working folder.
+      Path full = given.getFileSystem(configuration).makeQualified(given);
+      checkIsFree(full, configuration);
+      return new PartFiles(full, configuration);
+    } catch (IOException e) {
+      throw cannotWrite(given, e);
+    }
   }
 
   void write(Partitions partitions, PartIndexing indexing) {
@@ -45,22 +52,38 @@ record PartFiles(Path folder, Configuration configuration) {
                       folder.toString(), String.class, Content.class, Format.class, configuration);
               return count;
             });
+    checkIsComplete(count);
+  }
+
+  /** The committer does not notice files that went to the disks of other machines. */
+  private void checkIsComplete(int count) {
+    try {
+      FileSystem system = folder.getFileSystem(configuration);
+      int found = system.listStatus(folder, file -> file.getName().endsWith(".ghist")).length;
+      if (found != count) {
+        throw new GHistException(
+            "%s has %d parts instead of %d; write to a file system that all machines share, one job at a time"
+                .formatted(folder, found, count));
+      }
+    } catch (IOException e) {
+      throw cannotWrite(folder, e);
+    }
+  }
+
+  private static GHistException cannotWrite(Path folder, IOException cause) {
+    return new GHistException("cannot write " + folder + ": " + cause.getMessage(), cause);
   }
 
   private static String name(int part, int count) {
     return String.format(Locale.ROOT, "part-%05d-of-%05d.ghist", part, count);
   }
 
-  private static void checkIsFree(Path folder, Configuration configuration) {
-    try {
-      FileSystem system = folder.getFileSystem(configuration);
-      // A file lists itself.
-      if (system.exists(folder) && system.listStatusIterator(folder).hasNext()) {
-        throw new GHistException(
-            "cannot write an index to " + folder + ", which exists and is no empty folder");
-      }
-    } catch (IOException e) {
-      throw new GHistException("cannot write " + folder + ": " + e.getMessage(), e);
+  private static void checkIsFree(Path folder, Configuration configuration) throws IOException {
+    FileSystem system = folder.getFileSystem(configuration);
+    // A file lists itself.
+    if (system.exists(folder) && system.listStatusIterator(folder).hasNext()) {
+      throw new GHistException(
+          "cannot write an index to " + folder + ", which exists and is no empty folder");
     }
   }
 
@@ -68,7 +91,7 @@ record PartFiles(Path folder, Configuration configuration) {
   public static final class Format extends FileOutputFormat<String, Content> {
     /** Looks again just before the job, and unlike Hadoop accepts the folder of a failed one. */
     @Override
-    public void checkOutputSpecs(JobContext job) {
+    public void checkOutputSpecs(JobContext job) throws IOException {
       checkIsFree(getOutputPath(job), job.getConfiguration());
     }
 

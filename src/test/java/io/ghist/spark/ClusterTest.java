@@ -77,7 +77,8 @@ class ClusterTest {
 
   private void check(Sample sample, Dataset<Row> data) throws IOException {
     GHistModel model = sample.stage().setWeightCol("w").setLabelCol("y").setGroupCol("g").fit(data);
-    model.writeIndex(data, folder + "/index");
+    // The path is relative, and the executors have other working folders.
+    model.writeIndex(data, Path.of("").toAbsolutePath().relativize(folder) + "/index");
     try (GHistIndexMatrix expected = sample.builder().weight("w").build().index(sample.table())) {
       Checks.assertSameBytes(folder.resolve("index"), expected);
       Checks.assertSameBins(model.transform(data), expected);

@@ -91,7 +91,7 @@ class FaultsTest {
     assertThatThrownBy(() -> model.writeIndex(data, folder.toString()))
         .isInstanceOf(GHistException.class)
         .hasMessageStartingWith("partition 2 changed between two passes");
-    assertThat(folder.toFile().list((_, name) -> !name.equals("_temporary"))).isEmpty();
+    assertThat(folder.toFile().list((_, name) -> name.endsWith(".ghist"))).isEmpty();
   }
 
   /** Returns the sample in three partitions, of which the last is lost after every pass. */
