@@ -9,6 +9,7 @@ import io.ghist.data.SparseEntries;
 import io.ghist.data.SparseMatrix;
 import io.ghist.data.Unit;
 import io.ghist.support.GHistException;
+import io.ghist.support.Job;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -70,7 +71,7 @@ public record SparseFeatures(
   }
 
   /** Returns the error for a matrix in which a back end has noticed a bad index or a repeat. */
-  public GHistException fault() {
-    return new SparseEntries(matrix).firstFault();
+  public GHistException fault(Job job) {
+    return new SparseEntries(matrix).firstFault(job);
   }
 }

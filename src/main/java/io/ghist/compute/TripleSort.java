@@ -42,7 +42,7 @@ final class TripleSort {
     AtomicBoolean faulty = new AtomicBoolean();
     job.forEach(cursors.length, part -> rowIndices.inPass(part, pass -> count(part, pass, faulty)));
     if (faulty.get()) {
-      throw input.fault();
+      throw input.fault(job);
     }
     SortedRows sorted =
         new SortedRows(

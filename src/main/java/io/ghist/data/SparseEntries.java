@@ -105,11 +105,6 @@ public final class SparseEntries {
     return new GHistException(matrix.naming().source() + " changed while it was being read");
   }
 
-  /** As {@link #firstFault(Job)}, within the memory of the machine. */
-  public GHistException firstFault() {
-    return firstFault(Job.quiet());
-  }
-
   /** Fills {@code columns} with those of the entries, row by row. */
   private SparseMatrix.Pointers sortByRow(MemorySegment columns, Arena arena, Job job) {
     // Row r is counted in place r + 2, and filling moves its start in place r + 1 to its end.

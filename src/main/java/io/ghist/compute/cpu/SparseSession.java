@@ -41,7 +41,7 @@ final class SparseSession extends CpuSession {
           rows.read(part, job, checks[part]);
         });
     if (Stream.of(checks).anyMatch(RowCheck::isFaulty)) {
-      throw input.fault();
+      throw input.fault(job);
     }
     ordered = Stream.of(checks).allMatch(RowCheck::isOrdered);
     long[][] counts = Stream.of(checks).map(RowCheck::counts).toArray(long[][]::new);

@@ -2,6 +2,7 @@ package io.ghist.compute.opencl;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
+import io.ghist.compute.Fingerprint;
 import io.ghist.compute.SparseFeatures;
 import io.ghist.data.Column;
 import io.ghist.data.ColumnType;
@@ -89,7 +90,7 @@ final class DeviceRows implements AutoCloseable {
     if (counts[FALLS] != 0) {
       sort.sortRows(pointers, rows, records);
       if (check(indices, matrix.columns(), 0, pointers)[FALLS] != 0) {
-        throw input.fault();
+        throw input.fault(job);
       }
     }
   }
@@ -165,7 +166,7 @@ final class DeviceRows implements AutoCloseable {
       context.transfers().download(findings.handle(), 0, MemorySegment.ofArray(found), job);
     }
     if (found[OUT_OF_RANGE] != 0) {
-      throw input.fault();
+      throw input.fault(job);
     }
     return found;
   }
