@@ -17,6 +17,7 @@ import io.ghist.index.HistogramCuts;
 import io.ghist.index.IndexInfo;
 import io.ghist.index.Layout;
 import io.ghist.support.Internal;
+import io.ghist.support.Job;
 import io.ghist.support.Memory;
 import io.ghist.support.ProgressListener;
 import io.ghist.support.Sizes;
@@ -247,7 +248,6 @@ public final class GHist {
 
   /** Collects settings. A value out of range throws {@link IllegalArgumentException} at once. */
   public static final class Builder {
-    private static final int MAX_THREADS = 4096;
 
     private int maxBins = DEFAULT_MAX_BINS;
     private final Map<Carried, String> carried = new EnumMap<>(Carried.class);
@@ -268,7 +268,11 @@ public final class GHist {
 
     /** Sets the most bins per feature, from 2 to 2^24. */
     public Builder maxBins(int maxBins) {
-      this.maxBins = inRange("the most bins", maxBins, 2, HistogramCuts.MAX_BINS);
+      if (maxBins < 2 || maxBins > HistogramCuts.MAX_BINS) {
+        throw new IllegalArgumentException(
+            "the most bins must be from 2 to " + HistogramCuts.MAX_BINS + ", not " + maxBins);
+      }
+      this.maxBins = maxBins;
       return this;
     }
 
@@ -360,7 +364,7 @@ public final class GHist {
 
     /** Sets the most host threads, the caller's included. The default is one per core. */
     public Builder threads(int threads) {
-      this.threads = inRange("the number of threads", threads, 1, MAX_THREADS);
+      this.threads = Job.checkThreads(threads);
       return this;
     }
 
@@ -407,14 +411,6 @@ public final class GHist {
               threads,
               new Memory(memory, temporaryFolder),
               listener));
-    }
-
-    private static int inRange(String what, int value, int min, int max) {
-      if (value < min || value > max) {
-        throw new IllegalArgumentException(
-            what + " must be from " + min + " to " + max + ", not " + value);
-      }
-      return value;
     }
   }
 }

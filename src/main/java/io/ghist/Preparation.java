@@ -20,6 +20,7 @@ import io.ghist.data.Unit;
 import io.ghist.data.ValueType;
 import io.ghist.index.Blanks;
 import io.ghist.index.Carried;
+import io.ghist.index.CategoryMatch;
 import io.ghist.index.HistogramCuts;
 import io.ghist.quantile.Weights;
 import io.ghist.support.GHistException;

@@ -7,6 +7,7 @@ import io.ghist.compute.Input;
 import io.ghist.compute.SortedKeys;
 import io.ghist.data.ColumnType;
 import io.ghist.data.Unit;
+import io.ghist.index.CategoryMatch;
 import io.ghist.index.FeatureCuts;
 import io.ghist.index.GHistIndexMatrix;
 import io.ghist.index.HistogramCuts;

@@ -15,6 +15,8 @@ public final class Job {
   /** Helper threads by their number, shared among jobs. Idle threads end by themselves. */
   private static final Map<Integer, ForkJoinPool> POOLS = new ConcurrentHashMap<>();
 
+  private static final int MAX_THREADS = 4096;
+
   /** Waking a parked thread takes about this long, so shorter waits spin. */
   private static final long SPIN_NANOS = 50_000;
 
@@ -41,6 +43,15 @@ public final class Job {
   /** Starts a job on all cores that reports no progress. */
   public static Job quiet() {
     return new Job(Runtime.getRuntime().availableProcessors(), (_, _) -> {});
+  }
+
+  /** Returns a user's number of threads, if it is one that a job can have. */
+  public static int checkThreads(int threads) {
+    if (threads < 1 || threads > MAX_THREADS) {
+      throw new IllegalArgumentException(
+          "the number of threads must be from 1 to " + MAX_THREADS + ", not " + threads);
+    }
+    return threads;
   }
 
   public int threads() {

@@ -1,10 +1,9 @@
-package io.ghist;
+package io.ghist.index;
 
 import io.ghist.data.Categories;
 import io.ghist.data.Meaning;
 import io.ghist.data.ValueType;
-import io.ghist.index.Blanks;
-import io.ghist.index.FeatureCuts;
+import io.ghist.support.Internal;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.HashMap;
@@ -19,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * Finds the bin of a category in a column that need not have the type that the feature's had. The
  * same text is the same category. Failing that, so is the same number, if only one category is it.
  */
-final class CategoryMatch {
+@Internal
+public final class CategoryMatch {
   private static final Pattern NUMBER =
       Pattern.compile("[-+]?(\\d{1,40}\\.?\\d{0,40}|\\.\\d{1,40})([eE][-+]?\\d{1,3})?");
   private static final Pattern PADDED = Pattern.compile("[-+]?0\\d.*");
@@ -36,7 +36,7 @@ final class CategoryMatch {
   /** Whether every category reads as one from a column of numbers or booleans does. */
   private boolean fromNumbers = true;
 
-  CategoryMatch(FeatureCuts feature, Meaning column, ValueType type) {
+  public CategoryMatch(FeatureCuts feature, Meaning column, ValueType type) {
     textColumn = column instanceof Categories;
     float32Column = type == ValueType.FLOAT32;
     for (String text : feature.categories()) {
@@ -52,7 +52,7 @@ final class CategoryMatch {
   }
 
   /** Returns the category's own bin, if it has one. */
-  OptionalInt bin(String text) {
+  public OptionalInt bin(String text) {
     int bin = byText.getOrDefault(text, AMBIGUOUS);
     // Among texts a spelling may be meant, as in the codes 007 and 7.
     boolean asNumber =
@@ -74,7 +74,7 @@ final class CategoryMatch {
    * Returns which text is the missing value, or -1. pandas writes -999 as "-999.0" in a column with
    * gaps, so a whole number also matches that.
    */
-  static int positionOfMissing(List<String> texts, Blanks blanks) {
+  public static int positionOfMissing(List<String> texts, Blanks blanks) {
     String missing = blanks.missing();
     int exact = missing == null ? -1 : texts.indexOf(missing);
     return exact < 0 && blanks.number() instanceof BigInteger

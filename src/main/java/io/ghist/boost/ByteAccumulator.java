@@ -1,0 +1,142 @@
+package io.ghist.boost;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
+import io.ghist.index.GHistIndexMatrix;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+
+/**
+ * Adds rows of one byte per cell, with one addition per cell. Gradient and hessian share a 64-bit
+ * counter, which is emptied into the full sums before either half can overflow.
+ *
+ * <p>It takes eight features of a block of rows at a time, so that their counters stay in the first
+ * cache, and fetches their cells in a loop of its own, where many cache misses overlap.
+ */
+final class ByteAccumulator implements Accumulator {
+  private static final int LANES = Long.BYTES;
+  private static final int CODES = 1 << Byte.SIZE;
+  private static final int BLOCK = 1 << 10;
+
+  private final IndexRows index;
+  private final long[][] counters;
+  private final long[] pairs = new long[BLOCK];
+  private final long[] words = new long[BLOCK];
+
+  /** At least the magnitude of either half of any counter. */
+  private long load;
+
+  private long total;
+
+  ByteAccumulator(IndexRows index) {
+    this.index = index;
+    counters = new long[Math.ceilDiv(index.features(), LANES)][LANES * CODES];
+  }
+
+  @Override
+  public void add(long[] packed, int[] rows, Range range, long[] sums) {
+    index.forEachRun(
+        rows,
+        range,
+        (chunk, from, to) -> {
+          for (int at = from, wanted, count; at < to; at += count) {
+            wanted = Math.min(BLOCK, to - at);
+            count = takePairs(packed, rows, at, wanted);
+            for (int group = 0; group < counters.length; group++) {
+              takeWords(chunk, group, rows, at, count);
+              if (index.features() - group * LANES > LANES / 2) {
+                countAll(counters[group], words, pairs, count);
+              } else {
+                countHalf(counters[group], words, pairs, count);
+              }
+            }
+            if (count < wanted) {
+              flush(sums);
+            }
+          }
+        });
+    flush(sums);
+  }
+
+  /** Fetches the pairs of as many rows as the counters have room for, and returns their number. */
+  private int takePairs(long[] packed, int[] rows, int from, int wanted) {
+    long[] pairs = this.pairs;
+    for (int i = 0; i < wanted; i++) {
+      pairs[i] = packed[rows[from + i]];
+    }
+    long load = this.load;
+    long total = this.total;
+    int count = 0;
+    for (; count < wanted; count++) {
+      long pair = pairs[count];
+      load += Math.abs(Gradients.gradientOf(pair)) | Gradients.hessianOf(pair);
+      if (load > Integer.MAX_VALUE) {
+        break;
+      }
+      total += pair;
+    }
+    this.load = load;
+    this.total = total;
+    return count;
+  }
+
+  /** A word may reach into the next row, whose cells go to counters that are never read. */
+  private void takeWords(GHistIndexMatrix.Chunk chunk, int group, int[] rows, int from, int count) {
+    MemorySegment cells = chunk.bins();
+    long stride = index.features();
+    long start = (long) group * LANES - chunk.firstRow() * stride;
+    long last = cells.byteSize() - Long.BYTES;
+    long[] words = this.words;
+    for (int i = 0; i < count; i++) {
+      long at = start + rows[from + i] * stride;
+      words[i] = at <= last ? cells.get(JAVA_LONG_UNALIGNED, at) : lastWord(cells, at);
+    }
+  }
+
+  private static long lastWord(MemorySegment cells, long at) {
+    long[] word = new long[1];
+    MemorySegment.ofArray(word).copyFrom(cells.asSlice(at));
+    return word[0];
+  }
+
+  private static void countAll(long[] counters, long[] words, long[] pairs, int count) {
+    for (int i = 0; i < count; i++) {
+      long word = words[i];
+      countFour(counters, 0, (int) word, pairs[i]);
+      countFour(counters, 4 * CODES, (int) (word >>> Integer.SIZE), pairs[i]);
+    }
+  }
+
+  private static void countHalf(long[] counters, long[] words, long[] pairs, int count) {
+    for (int i = 0; i < count; i++) {
+      countFour(counters, 0, (int) words[i], pairs[i]);
+    }
+  }
+
+  private static void countFour(long[] counters, int first, int cells, long pair) {
+    counters[first + (cells & 0xFF)] += pair;
+    counters[first + CODES + (cells >>> 8 & 0xFF)] += pair;
+    counters[first + 2 * CODES + (cells >>> 16 & 0xFF)] += pair;
+    counters[first + 3 * CODES + (cells >>> 24)] += pair;
+  }
+
+  /** The code of a missing cell lies past its feature's bins, and so is left out. */
+  private void flush(long[] sums) {
+    for (int f = 0; f < index.features(); f++) {
+      unpack(counters[f / LANES], f % LANES * CODES, index.bins(f), sums, 2 * index.offsets[f]);
+    }
+    sums[sums.length - 2] += Gradients.gradientOf(total);
+    sums[sums.length - 1] += Gradients.hessianOf(total);
+    load = 0;
+    total = 0;
+  }
+
+  private static void unpack(long[] counters, int first, int bins, long[] sums, int at) {
+    for (int bin = 0; bin < bins; bin++) {
+      long pair = counters[first + bin];
+      sums[at + 2 * bin] += Gradients.gradientOf(pair);
+      sums[at + 2 * bin + 1] += Gradients.hessianOf(pair);
+    }
+    Arrays.fill(counters, first, first + bins, 0);
+  }
+}

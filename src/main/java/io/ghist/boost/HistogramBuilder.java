@@ -1,0 +1,148 @@
+package io.ghist.boost;
+
+import io.ghist.index.GHistIndexMatrix;
+import io.ghist.index.Layout;
+import io.ghist.support.Job;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.IntStream;
+
+/**
+ * Sums gradients by bin over any rows of an index, dense or sparse, for learners of one's own. The
+ * result is the same at every number of threads. It is thread-safe, and of use until the index
+ * closes.
+ *
+ * {@snippet :
+ * HistogramBuilder builder = new HistogramBuilder(index);
+ * Gradients gradients = Gradients.of(g, h);
+ * GradientHistogram node = builder.build(gradients);
+ * GradientHistogram left = builder.build(gradients, leftRows);
+ * GradientHistogram right = node.minus(left);
+ * }
+ */
+public final class HistogramBuilder {
+  /** A thread takes so many cells at least, and so many for each bin that it has to merge. */
+  private static final long MIN_CELLS = 1 << 16;
+
+  private static final long CELLS_PER_BIN = 4;
+
+  /** A task takes at most about so many cells, which lets an interrupt through. */
+  private static final long MAX_CELLS = 1 << 26;
+
+  private final IndexRows index;
+  private final int threads;
+  private final double cellsPerRow;
+  private final Queue<Accumulator> idle = new ConcurrentLinkedQueue<>();
+
+  /** Builds on all cores. */
+  public HistogramBuilder(GHistIndexMatrix index) {
+    this(index, Runtime.getRuntime().availableProcessors());
+  }
+
+  /** Builds on at most so many threads, the caller's included. */
+  public HistogramBuilder(GHistIndexMatrix index, int threads) {
+    this(new IndexRows(index), threads);
+  }
+
+  HistogramBuilder(IndexRows rows, int threads) {
+    index = rows;
+    this.threads = Job.checkThreads(threads);
+    GHistIndexMatrix matrix = rows.index;
+    cellsPerRow =
+        matrix.layout() == Layout.DENSE
+            ? matrix.features()
+            : 1 + (double) matrix.entries() / Math.max(1, matrix.rows());
+  }
+
+  /** Returns the histogram of all rows. */
+  public GradientHistogram build(Gradients gradients) {
+    return build(gradients, IntStream.range(0, gradients.rows()).toArray());
+  }
+
+  /** Returns the histogram of some rows, which may repeat. Ascending rows are the fastest. */
+  public GradientHistogram build(Gradients gradients, int[] rows) {
+    return build(gradients, rows, 0, rows.length);
+  }
+
+  /** Returns the histogram of the rows at the places {@code from} up to {@code to} of an array. */
+  public GradientHistogram build(Gradients gradients, int[] rows, int from, int to) {
+    if (gradients.rows() != index.index.rows()) {
+      throw new IllegalArgumentException(
+          "the index has "
+              + index.index.rows()
+              + " rows, but there are "
+              + gradients.rows()
+              + " gradients");
+    }
+    Objects.checkFromToIndex(from, to, rows.length);
+    for (int i = from; i < to; i++) {
+      Objects.checkIndex(rows[i], gradients.rows());
+    }
+    return build(gradients, rows, List.of(new Range(from, to)), new Job(threads, (_, _) -> {}))
+        .getFirst();
+  }
+
+  /** Returns the histograms of several nodes, whose rows the threads share out evenly. */
+  List<GradientHistogram> build(Gradients gradients, int[] rows, List<Range> nodes, Job job) {
+    int bins = index.offsets[index.features()];
+    long all = nodes.stream().mapToLong(Range::size).sum();
+    double cells =
+        Math.max(
+            Math.min(all * cellsPerRow / (2 * threads), MAX_CELLS),
+            (double) Math.max(MIN_CELLS, CELLS_PER_BIN * bins));
+    Merger[] mergers = new Merger[nodes.size()];
+    Arrays.setAll(mergers, _ -> new Merger());
+    Pieces.of(nodes, cells / cellsPerRow)
+        .forEach(
+            job,
+            (node, _, piece) -> {
+              long[] sums = new long[2 * bins + 2];
+              Accumulator accumulator =
+                  Objects.requireNonNullElseGet(idle.poll(), this::newAccumulator);
+              accumulator.add(gradients.packed, rows, piece, sums);
+              idle.add(accumulator);
+              mergers[node].add(sums);
+            });
+    List<GradientHistogram> histograms = new ArrayList<>();
+    for (Merger merger : mergers) {
+      histograms.add(new GradientHistogram(index.offsets, gradients, merger.sums));
+    }
+    if (index.index.layout() == Layout.SPARSE) {
+      job.forEach(histograms.size(), node -> fillUnstoredBins(histograms.get(node)));
+    }
+    return histograms;
+  }
+
+  private Accumulator newAccumulator() {
+    return index.areBytes() ? new ByteAccumulator(index) : new CodeAccumulator(index);
+  }
+
+  /** The rows without an entry are in that bin, and the entries that have its code are missing. */
+  private void fillUnstoredBins(GradientHistogram histogram) {
+    for (int f = 0; f < index.features(); f++) {
+      int bin = index.index.unstoredBin(f);
+      for (int which = 0; bin != GHistIndexMatrix.MISSING && which < 2; which++) {
+        histogram.sums[2 * (index.offsets[f] + bin) + which] = histogram.rest(f, which);
+      }
+    }
+  }
+
+  /** Keeps the sums of a node's first piece, and adds those of the others. */
+  private static final class Merger {
+    long[] sums = {};
+
+    synchronized void add(long[] piece) {
+      if (sums.length == 0) {
+        sums = piece;
+        return;
+      }
+      for (int i = 0; i < piece.length; i++) {
+        sums[i] += piece[i];
+      }
+    }
+  }
+}

@@ -1,0 +1,18 @@
+package io.ghist.boost;
+
+import org.jspecify.annotations.Nullable;
+
+/** The settings that {@link Booster.Builder} describes. */
+record Settings(
+    @Nullable Objective objective,
+    int trees,
+    int depth,
+    double learningRate,
+    double lambda,
+    double minChildWeight,
+    double rowSample,
+    double featureSample,
+    int patience,
+    long seed,
+    int threads,
+    Booster.Listener listener) {}
