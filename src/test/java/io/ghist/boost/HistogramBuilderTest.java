@@ -39,7 +39,7 @@ class HistogramBuilderTest {
     SplittableRandom random = new SplittableRandom(rows + features);
     List<Column> columns = new ArrayList<>();
     for (int f = 0; f < features; f++) {
-      Shape shape = Shape.values()[f % Shape.values().length];
+      Shape shape = List.of(Shape.values()).get(f % Shape.values().length);
       columns.add(Columns.random("f" + f, ColumnType.FLOAT32, shape, rows, f % 3 * 0.3, random));
     }
     GHist ghist = GHist.builder().layout(layout).bits(bits).maxBins(maxBins).build();
