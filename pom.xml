@@ -21,6 +21,9 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <arrow.version>19.0.0</arrow.version>
     <spark.version>4.3.0</spark.version>
+    <smile.version>6.3.0</smile.version>
+    <!-- What a build without Spark leaves out besides, unless the profile smile is on. -->
+    <ghist.alsoExcluded>io/ghist/smile/**</ghist.alsoExcluded>
     <ghist.testFlags>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</ghist.testFlags>
     <!-- The launcher, the benchmark and the lint each build in a folder of their own. -->
     <ghist.target>${project.basedir}/target</ghist.target>
@@ -280,7 +283,49 @@
       </build>
     </profile>
     <profile>
-      <!-- -Dghist.noSpark builds all else without downloading Spark, as the launcher does. -->
+      <!-- Smile is GPL-3.0, so its users declare it themselves and no bundle of ours contains it. -->
+      <id>smile</id>
+      <activation>
+        <property>
+          <name>!ghist.noSpark</name>
+        </property>
+      </activation>
+      <properties>
+        <ghist.alsoExcluded>nothing</ghist.alsoExcluded>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>com.github.haifengl</groupId>
+          <artifactId>smile-core</artifactId>
+          <version>${smile.version}</version>
+          <scope>provided</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <!-- Its own dependencies read files, but for SLF4J, which Arrow brings too. -->
+          <groupId>com.github.haifengl</groupId>
+          <artifactId>smile-base</artifactId>
+          <version>${smile.version}</version>
+          <scope>provided</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <!--
+        -Dghist.noSpark builds all else without downloading Spark or Smile, as the launcher does.
+        -Psmile beside it brings Smile back.
+      -->
       <id>no-spark</id>
       <activation>
         <property>
@@ -294,9 +339,11 @@
             <configuration>
               <excludes>
                 <exclude>io/ghist/spark/**</exclude>
+                <exclude>${ghist.alsoExcluded}</exclude>
               </excludes>
               <testExcludes>
                 <exclude>io/ghist/spark/**</exclude>
+                <exclude>${ghist.alsoExcluded}</exclude>
               </testExcludes>
             </configuration>
           </plugin>

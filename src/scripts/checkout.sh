@@ -63,7 +63,7 @@ locked() {
 # usage: build NAME MAVEN_ARGUMENT...
 # Sets $lib to target/NAME/lib and $classpath to its jars, built anew if any of $sources changed.
 # That is apart from Maven's usual output, so a test run does not disturb it.
-# Only the build named spark needs Spark, or downloads it.
+# Only the build named spark downloads Spark. The others leave out Smile too, unless given -Psmile.
 build() {
   local home=$root/target/$1
   [[ $1 == spark ]] || set -- "$@" -Dghist.noSpark

@@ -62,6 +62,7 @@ class LayeringTest {
   @CsvSource({
     "org.jocl.., io.ghist.compute.opencl",
     "org.apache.commons.cli.., io.ghist.cli",
+    "smile.., io.ghist.smile",
     "org.apache.spark.., io.ghist.spark",
     "org.apache.hadoop.., io.ghist.spark",
     "scala.., io.ghist.spark"
