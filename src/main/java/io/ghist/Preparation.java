@@ -79,7 +79,7 @@ final class Preparation {
       selection = new SparseSelection(matrix, roles.reservedInMatrix(), saved, scratch, job);
       Map<ValueType, KeyRange> byType = new EnumMap<>(ValueType.class);
       Stream.of(ValueType.values())
-          .forEach(type -> byType.put(type, missingNumber(matrix.type(), type)));
+          .forEach(type -> byType.put(type, blanks.keys(matrix.type(), type)));
       input =
           selection.features(
               f -> requireNonNull(byType.get(featureType(f, matrix.type()))),
@@ -178,12 +178,7 @@ final class Preparation {
           ? KeyConversion.equalTo(column.type(), ValueType.INT64, rescaled)
           : KeyRange.EMPTY;
     }
-    return missingNumber(column.type(), featureType(feature, column.type()));
-  }
-
-  private KeyRange missingNumber(ColumnType column, ValueType feature) {
-    Number number = blanks.number();
-    return number == null ? KeyRange.EMPTY : KeyConversion.equalTo(column, feature, number);
+    return blanks.keys(column.type(), featureType(feature, column.type()));
   }
 
   /** A reader cannot know the type of a column that is missing throughout. */

@@ -2,17 +2,20 @@ package io.ghist.boost;
 
 import io.ghist.index.GHistIndexMatrix;
 import io.ghist.index.HistogramCuts;
+import io.ghist.index.ValueBinner;
 import io.ghist.support.GHistException;
 import io.ghist.support.Job;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Boosted trees, with the cuts that turn raw values into their bins. Immutable and thread-safe. */
 public final class BoostedModel {
   private static final int TASK_ROWS = 1 << 8;
 
   private final HistogramCuts cuts;
+  private final ValueBinner binner;
   private final String label;
   private final List<String> classes;
   final double[] start;
@@ -23,6 +26,7 @@ public final class BoostedModel {
   BoostedModel(
       HistogramCuts cuts, String label, List<String> classes, double[] start, List<Tree> trees) {
     this.cuts = cuts;
+    binner = new ValueBinner(cuts);
     this.label = label;
     this.classes = List.copyOf(classes);
     this.start = start;
@@ -60,6 +64,36 @@ public final class BoostedModel {
     trees.forEach(tree -> tree.forEachSplit(split -> gains[split.feature()] += split.gain()));
     double total = Arrays.stream(gains).sum();
     return Arrays.stream(gains).map(gain -> total > 0 ? gain / total : 0).toArray();
+  }
+
+  /**
+   * Predicts one row of numbers, texts, booleans and nulls, in the order of the features. {@link
+   * ValueBinner} says how they are binned.
+   */
+  public Predictions predict(@Nullable Object... values) {
+    return predictBins(binner.bins(values));
+  }
+
+  /** Predicts one row of numbers, in the order of the features. NaN is missing. */
+  public Predictions predict(double[] values) {
+    return predictBins(binner.bins(values));
+  }
+
+  /** Predicts one row from the local bin of each feature, or {@link GHistIndexMatrix#MISSING}. */
+  public Predictions predictBins(int[] bins) {
+    if (bins.length != cuts.features().size()) {
+      throw new GHistException(
+          "a row needs a bin for each of the %d features, but has %d"
+              .formatted(cuts.features().size(), bins.length));
+    }
+    for (int f = 0; f < bins.length; f++) {
+      if (bins[f] < GHistIndexMatrix.MISSING || bins[f] >= cuts.feature(f).bins()) {
+        throw new GHistException("feature " + cuts.feature(f) + " has no bin " + bins[f]);
+      }
+    }
+    double[][] scores = new double[start.length][1];
+    predict(feature -> bins[feature], scores, 0);
+    return new Predictions(classes, scores);
   }
 
   /** Predicts every row of an index that has the model's cuts, on all cores. */

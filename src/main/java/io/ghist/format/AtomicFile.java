@@ -1,6 +1,7 @@
 package io.ghist.format;
 
 import io.ghist.support.GHistException;
+import io.ghist.support.Internal;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.WritableByteChannel;
@@ -15,15 +16,16 @@ import java.util.concurrent.ThreadLocalRandom;
  * Writes a file under a temporary name and renames it, so that it is the old one or a whole new
  * one.
  */
-final class AtomicFile {
+@Internal
+public final class AtomicFile {
   /** Writes a file's bytes, and leaves the channel open. */
-  interface Content {
+  public interface Content {
     void writeTo(WritableByteChannel out) throws IOException;
   }
 
   private AtomicFile() {}
 
-  static void write(Path path, Content content) {
+  public static void write(Path path, Content content) {
     try {
       if (!Files.exists(path)) {
         writeAndRename(path, content);

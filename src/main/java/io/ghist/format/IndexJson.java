@@ -2,7 +2,10 @@ package io.ghist.format;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.PrettyPrinter;
 import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.util.DefaultIndenter;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import io.ghist.data.HostColumn;
 import io.ghist.data.Unit;
 import io.ghist.index.BinnedIndex;
@@ -26,7 +29,8 @@ public final class IndexJson {
   private static final JsonFactory JSON =
       JsonFactory.builder().disable(StreamWriteFeature.AUTO_CLOSE_TARGET).build();
 
-  private interface Fields {
+  /** Writes fields of an object. */
+  public interface Fields {
     void write(JsonGenerator json) throws IOException;
   }
 
@@ -34,6 +38,13 @@ public final class IndexJson {
 
   /** Writes the cuts, with the hit counts of {@code index} if there is one. */
   public static void writeCuts(HistogramCuts cuts, @Nullable BinnedIndex index, OutputStream out)
+      throws IOException {
+    writeCuts(cuts, index, _ -> {}, out);
+  }
+
+  /** The same with more fields after the cuts, which their parser passes over. */
+  public static void writeCuts(
+      HistogramCuts cuts, @Nullable BinnedIndex index, Fields more, OutputStream out)
       throws IOException {
     writeObject(
         out,
@@ -52,6 +63,7 @@ public final class IndexJson {
             json.writeEndObject();
           }
           json.writeEndArray();
+          more.write(json);
         });
   }
 
@@ -117,7 +129,10 @@ public final class IndexJson {
   }
 
   private static void writeObject(OutputStream out, Fields fields) throws IOException {
-    try (JsonGenerator json = JSON.createGenerator(out).useDefaultPrettyPrinter()) {
+    // The default would end lines as the system does, and the bytes must be the same everywhere.
+    PrettyPrinter printer =
+        new DefaultPrettyPrinter().withObjectIndenter(new DefaultIndenter("  ", "\n"));
+    try (JsonGenerator json = JSON.createGenerator(out).setPrettyPrinter(printer)) {
       json.writeStartObject();
       fields.write(json);
       json.writeEndObject();
@@ -149,7 +164,8 @@ public final class IndexJson {
     }
   }
 
-  private static void writeTexts(JsonGenerator json, List<String> texts) throws IOException {
+  /** Writes an array of texts. */
+  public static void writeTexts(JsonGenerator json, List<String> texts) throws IOException {
     json.writeArray(texts.toArray(new String[0]), 0, texts.size());
   }
 
@@ -168,7 +184,7 @@ public final class IndexJson {
    * Writes a float32 with the digits of its double, so that readers of either type get the same
    * number. Jackson writes an infinity as a string.
    */
-  private static void writeExact(JsonGenerator json, Number number) throws IOException {
+  public static void writeExact(JsonGenerator json, Number number) throws IOException {
     if (number instanceof Float || number instanceof Double) {
       json.writeNumber(number.doubleValue());
     } else {

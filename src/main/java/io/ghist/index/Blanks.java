@@ -1,7 +1,11 @@
 package io.ghist.index;
 
 import io.ghist.data.Absent;
+import io.ghist.data.ColumnType;
+import io.ghist.data.KeyConversion;
+import io.ghist.data.KeyRange;
 import io.ghist.data.MissingValue;
+import io.ghist.data.ValueType;
 import io.ghist.support.Internal;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +24,11 @@ public record Blanks(@Nullable String missing, @Nullable Number number, Absent a
     } catch (IllegalArgumentException _) {
       return new Blanks(missing, null, absent);
     }
+  }
+
+  /** Returns the keys of a column that are the missing number to a feature of some type. */
+  public KeyRange keys(ColumnType column, ValueType feature) {
+    return number == null ? KeyRange.EMPTY : KeyConversion.equalTo(column, feature, number);
   }
 
   /** Returns the missing value if it is no number. */

@@ -131,6 +131,12 @@ public final class FeatureCuts {
     return Arrays.stream(keys).mapToDouble(key -> type.value(key).doubleValue()).toArray();
   }
 
+  /** Returns the cuts as keys of their own type, for the caller to read only. */
+  @Internal
+  public long[] keys() {
+    return keys;
+  }
+
   /**
    * Returns the cuts as keys of a column, for the caller to read only. In another type or unit than
    * the feature's some may be equal, and those above the column's largest value are left off.
