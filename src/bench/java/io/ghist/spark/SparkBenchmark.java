@@ -27,7 +27,7 @@ import org.apache.spark.sql.SparkSession;
 public final class SparkBenchmark {
   private static final int BINS = 255;
   private static final int MIN_RUNS = 3;
-  private static final double WARM_UP_MILLIS = 6000;
+  private static final double WARM_UP_MILLIS = 10_000;
   private static final double MEASURE_MILLIS = 6000;
 
   private record Lap(double fit, double transform, Transformer model) {

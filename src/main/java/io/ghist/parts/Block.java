@@ -38,6 +38,12 @@ public record Block(
             : new Vectors(width, new int[0], new int[0], new double[0]));
   }
 
+  /** Returns this block with the hash of its rows, which one that is read only once can spare. */
+  public Block stamped(Heading heading) {
+    return new Block(
+        new Stamp(rows(), RowHashes.sum(heading, this)), cells, starts, validity, texts, vectors);
+  }
+
   public int rows() {
     return (int) stamp.rows();
   }

@@ -11,11 +11,11 @@ import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns rows into blocks. A row takes one put for each field and its vector, then {@link #endRow}.
+ * Turns rows into blocks. Each cell takes one put, for a row so far {@code ahead} of the last
+ * complete one, and {@link #endRows} completes them. Vectors come in the order of their rows.
  */
 public final class BlockWriter {
   /** With an array's header this fills whole regions of the collector's heap. */
@@ -24,7 +24,6 @@ public final class BlockWriter {
   private static final int MIN_ROWS = 16;
   private static final int MAX_ROWS = 1 << 16;
   private static final int CACHE_LINE = 64;
-  private static final long GOLDEN = 0x9E37_79B9_7F4A_7C15L;
 
   private static final VarHandle SHORTS = view(short[].class);
   private static final VarHandle INTS = view(int[].class);
@@ -35,13 +34,10 @@ public final class BlockWriter {
   private final int[] starts;
   private final @Nullable VectorWriter vectors;
   private final TextNumbers[] texts;
-  private final CRC32C textHash = new CRC32C();
   private byte[] cells;
   private long[] @Nullable [] validity;
   private int rows;
   private long textBytes;
-  private long rowHash = GOLDEN;
-  private long hash;
 
   public BlockWriter(Heading heading) {
     fields = heading.fields();
@@ -60,50 +56,45 @@ public final class BlockWriter {
   public static Block blank(Heading heading, int width) {
     BlockWriter writer = new BlockWriter(heading);
     for (int field = 0; field < heading.fields().size(); field++) {
-      writer.putNull(field);
+      writer.putNull(field, 0);
     }
     if (heading.vector() != null) {
       writer.putVector(width, new int[0], new double[0]);
     }
-    writer.endRow();
+    writer.endRows(1);
     return writer.take();
   }
 
-  public void putByte(int field, byte value) {
-    cells[starts[field] + rows] = value;
-    mix(value);
+  public void putByte(int field, int ahead, byte value) {
+    cells[starts[field] + rows + ahead] = value;
   }
 
-  public void putShort(int field, short value) {
-    SHORTS.set(cells, starts[field] + rows * Short.BYTES, value);
-    mix(value);
+  public void putShort(int field, int ahead, short value) {
+    SHORTS.set(cells, starts[field] + (rows + ahead) * Short.BYTES, value);
   }
 
   /** Takes an int32, or the bits of a float32. */
-  public void putInt(int field, int value) {
-    INTS.set(cells, starts[field] + rows * Integer.BYTES, value);
-    mix(value);
+  public void putInt(int field, int ahead, int value) {
+    INTS.set(cells, starts[field] + (rows + ahead) * Integer.BYTES, value);
   }
 
   /** Takes an int64, or the bits of a float64. */
-  public void putLong(int field, long value) {
-    LONGS.set(cells, starts[field] + rows * Long.BYTES, value);
-    mix(value);
+  public void putLong(int field, int ahead, long value) {
+    LONGS.set(cells, starts[field] + (rows + ahead) * Long.BYTES, value);
   }
 
-  public void putText(int field, byte[] utf8) {
+  public void putText(int field, int ahead, byte[] utf8) {
     INTS.set(
-        cells, starts[field] + rows * Integer.BYTES, texts[field].intern(utf8, 0, utf8.length));
+        cells,
+        starts[field] + (rows + ahead) * Integer.BYTES,
+        texts[field].intern(utf8, 0, utf8.length));
     textBytes += utf8.length;
-    textHash.reset();
-    textHash.update(utf8);
-    mix(textHash.getValue());
   }
 
-  public void putNull(int field) {
+  public void putNull(int field, int ahead) {
     if (fields.get(field).text()) {
       // The cell may hold a number from the last block.
-      INTS.set(cells, starts[field] + rows * Integer.BYTES, 0);
+      INTS.set(cells, starts[field] + (rows + ahead) * Integer.BYTES, 0);
     }
     long[] bitmap = validity[field];
     if (bitmap == null) {
@@ -111,23 +102,21 @@ public final class BlockWriter {
       Arrays.fill(bitmap, -1);
       validity[field] = bitmap;
     }
-    bitmap[rows / Long.SIZE] &= ~(1L << rows);
-    mix(GOLDEN);
+    bitmap[(rows + ahead) / Long.SIZE] &= ~(1L << (rows + ahead));
   }
 
   /** Takes the row's vector, which is dense if it has no indices. */
   public void putVector(int size, int @Nullable [] indices, double[] values) {
     requireNonNull(vectors).add(size, indices, values);
-    for (int i = 0; i < values.length; i++) {
-      mix(Double.doubleToRawLongBits(values[i]) + GOLDEN * (indices == null ? i : indices[i]));
-    }
   }
 
-  public void endRow() {
-    mix(0);
-    hash += rowHash ^ (rowHash >>> 32);
-    rowHash = GOLDEN;
-    rows++;
+  public void endRows(int count) {
+    rows += count;
+  }
+
+  /** Returns how many more rows fit. */
+  public int room() {
+    return capacity - rows;
   }
 
   /** Returns whether the rows must be taken before another is put. */
@@ -155,7 +144,7 @@ public final class BlockWriter {
     }
     Block block =
         new Block(
-            new Stamp(rows, hash),
+            new Stamp(rows, 0),
             taken,
             takenStarts,
             validity,
@@ -164,12 +153,7 @@ public final class BlockWriter {
     validity = new long[fields.size()][];
     rows = 0;
     textBytes = 0;
-    hash = 0;
     return block;
-  }
-
-  private void mix(long value) {
-    rowHash = (Long.rotateLeft(rowHash, 29) ^ value) * GOLDEN;
   }
 
   /** An odd number of cache lines per field keeps a row's stores out of one set of the cache. */

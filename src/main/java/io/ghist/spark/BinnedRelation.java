@@ -96,7 +96,7 @@ final class BinnedRelation extends BaseRelation implements PrunedScan {
     SequencedSet<Integer> read = new LinkedHashSet<>(required);
     boolean binsWanted = read.removeIf(position -> position >= firstOutput);
     if (!binsWanted && outputs.invalid() != Outputs.Invalid.SKIP) {
-      return Partitions.rows(dataset, required);
+      return new Scan(dataset, required).rows();
     }
     read.addAll(inputs.positions());
     List<Integer> selected = new ArrayList<>(read);
@@ -105,9 +105,9 @@ final class BinnedRelation extends BaseRelation implements PrunedScan {
             .mapToInt(
                 at -> at < firstOutput ? selected.indexOf(at) : selected.size() + at - firstOutput)
             .toArray();
-    JavaRDD<InternalRow> rows = Partitions.rows(dataset, selected);
+    Scan scan = new Scan(dataset, selected);
     Broadcast<Parcel<BinnedRows.Plan>> plan =
-        JavaSparkContext.fromSparkContext(rows.context())
+        JavaSparkContext.fromSparkContext(dataset.sparkSession().sparkContext())
             .broadcast(
                 new Parcel<>(
                     new BinnedRows.Plan(
@@ -118,7 +118,12 @@ final class BinnedRelation extends BaseRelation implements PrunedScan {
                         typesOf(selected),
                         typesOf(required),
                         ordinals)));
-    return rows.mapPartitions(each -> new BinnedRows(each, plan.value().content));
+    return scan.batches()
+        .map(
+            batches ->
+                batches.mapPartitions(each -> BinnedRows.ofBatches(each, plan.value().content)))
+        .orElseGet(
+            () -> scan.rows().mapPartitions(each -> BinnedRows.ofRows(each, plan.value().content)));
   }
 
   private static StructType numbered(StructType schema) {

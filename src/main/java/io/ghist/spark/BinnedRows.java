@@ -5,7 +5,6 @@ import io.ghist.index.GHistIndexMatrix;
 import io.ghist.parts.Block;
 import io.ghist.parts.Site;
 import java.io.Serializable;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
@@ -16,6 +15,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.ProjectingInternalRow;
 import org.apache.spark.sql.catalyst.expressions.JoinedRow;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
 import scala.jdk.javaapi.CollectionConverters;
@@ -44,29 +44,21 @@ final class BinnedRows implements Iterator<InternalRow> {
   private static final long MIN_BATCH_BYTES = 7 << 20;
   private static final long MAX_BATCH_BYTES = 120 << 20;
 
-  private final Iterator<InternalRow> source;
   private final PartBinning binning;
   private final Site site = Partitions.site();
   private final Cells cells;
-  private final HeldRows held;
+  private final Window window;
   private final BinValues values;
   private final JoinedRow joined = new JoinedRow();
   private final @Nullable ProjectingInternalRow projection;
-  private final long batchBytes;
   private @Nullable GHistIndexMatrix index;
   private int row;
   private boolean ready;
 
-  BinnedRows(Iterator<InternalRow> source, Plan plan) {
-    this.source = source;
+  private BinnedRows(Window window, Plan plan) {
+    this.window = window;
     binning = plan.binning;
-    batchBytes =
-        site.gpu().isPresent()
-            ? MAX_BATCH_BYTES
-            : Math.clamp(
-                BYTES_PER_BIN * binning.cuts().get().totalBins(), MIN_BATCH_BYTES, MAX_BATCH_BYTES);
     cells = new Cells(plan.inputs, plan.selected);
-    held = new HeldRows(plan.arriving);
     values = new BinValues(plan.outputs, binning);
     int all = plan.selected.size() + plan.outputs.names().size();
     List<Object> ordinals = Arrays.stream(plan.ordinals).<Object>mapToObj(i -> i).toList();
@@ -78,15 +70,28 @@ final class BinnedRows implements Iterator<InternalRow> {
     TaskContext.get().addTaskCompletionListener((TaskCompletionListener) _ -> release());
   }
 
+  static BinnedRows ofRows(Iterator<InternalRow> rows, Plan plan) {
+    return new BinnedRows(new HeldRows(rows, plan.arriving, batchBytes(plan)), plan);
+  }
+
+  /** Bins Spark's batches one by one, unless a device or many bins call for larger ones. */
+  static BinnedRows ofBatches(Iterator<ColumnarBatch> batches, Plan plan) {
+    if (batchBytes(plan) == MIN_BATCH_BYTES) {
+      return new BinnedRows(new BatchWindow(batches), plan);
+    }
+    return ofRows(
+        CollectionConverters.asJava(
+            CollectionConverters.asScala(batches)
+                .flatMap(batch -> CollectionConverters.asScala(batch.rowIterator()))),
+        plan);
+  }
+
   @Override
   public boolean hasNext() {
     while (!ready) {
       if (index != null && row < index.rows()) {
         ready = values.read(row++);
-      } else if (source.hasNext()) {
-        binBatch();
-      } else {
-        release();
+      } else if (!binBatch()) {
         return false;
       }
     }
@@ -99,7 +104,7 @@ final class BinnedRows implements Iterator<InternalRow> {
       throw new NoSuchElementException();
     }
     ready = false;
-    joined.apply(held.get(row - 1), values.row());
+    joined.apply(window.get(row - 1), values.row());
     if (projection == null) {
       return joined;
     }
@@ -107,22 +112,23 @@ final class BinnedRows implements Iterator<InternalRow> {
     return projection;
   }
 
-  private void binBatch() {
+  /** Returns false if there are no more rows. */
+  private boolean binBatch() {
     release();
-    held.clear();
-    List<Block> blocks = new ArrayList<>();
-    for (boolean more = true; more; ) {
-      InternalRow next = source.next();
-      cells.add(next);
-      held.add(next);
-      more = held.bytes() < batchBytes && source.hasNext();
-      if (!more || cells.isFull()) {
-        blocks.add(cells.take());
-      }
+    List<Block> blocks = window.advance(cells);
+    if (!blocks.isEmpty()) {
+      index = binning.bin(blocks, values.needSparse(), site);
+      values.start(index);
+      row = 0;
     }
-    index = binning.bin(blocks, values.needSparse(), site);
-    values.start(index);
-    row = 0;
+    return index != null;
+  }
+
+  private static long batchBytes(Plan plan) {
+    long wanted = BYTES_PER_BIN * plan.binning.cuts().get().totalBins();
+    boolean onCpu =
+        Partitions.site().gpu().isEmpty() && plan.binning.settings().device().matches("auto|cpu");
+    return onCpu ? Math.clamp(wanted, MIN_BATCH_BYTES, MAX_BATCH_BYTES) : MAX_BATCH_BYTES;
   }
 
   private void release() {

@@ -1,5 +1,8 @@
 package io.ghist.spark;
 
+import static java.lang.Double.doubleToRawLongBits;
+import static java.lang.Float.floatToRawIntBits;
+
 import io.ghist.data.ColumnType;
 import io.ghist.data.Unit;
 import io.ghist.parts.Block;
@@ -20,6 +23,7 @@ import org.apache.spark.sql.types.ShortType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.TimestampNTZType;
 import org.apache.spark.sql.types.TimestampType;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
 
 /** Copies the cells of Spark's rows into blocks, in the types that a Parquet file gives them. */
 final class Cells {
@@ -77,24 +81,21 @@ final class Cells {
       addVector(row);
     }
     for (int field = 0; field < forms.length; field++) {
-      int at = ordinals[firstField + field];
-      if (row.isNullAt(at)) {
-        writer.putNull(field);
-        continue;
-      }
-      switch (forms[field]) {
-        case BOOLEAN -> writer.putByte(field, (byte) (row.getBoolean(at) ? 1 : 0));
-        case BYTE -> writer.putByte(field, row.getByte(at));
-        case SHORT -> writer.putShort(field, row.getShort(at));
-        case INT -> writer.putInt(field, row.getInt(at));
-        case LONG -> writer.putLong(field, row.getLong(at));
-        case FLOAT -> writer.putInt(field, Float.floatToRawIntBits(row.getFloat(at)));
-        case DOUBLE -> writer.putLong(field, Double.doubleToRawLongBits(row.getDouble(at)));
-        case DECIMAL -> writer.putLong(field, Double.doubleToRawLongBits(decimal(row, field, at)));
-        case TEXT -> writer.putText(field, row.getUTF8String(at).getBytes());
-      }
+      put(field, 0, row, ordinals[firstField + field], forms[field]);
     }
-    writer.endRow();
+    writer.endRows(1);
+  }
+
+  /**
+   * Adds a batch's rows from one on, a column at a time, and returns the first that does not fit.
+   */
+  int add(ColumnarBatch batch, int from) {
+    int count = Math.min(writer.room(), batch.numRows() - from);
+    for (int field = 0; field < forms.length; field++) {
+      addColumn(field, batch, from, count);
+    }
+    writer.endRows(count);
+    return from + count;
   }
 
   /** Returns whether the rows must be taken before another is added. */
@@ -104,6 +105,32 @@ final class Cells {
 
   Block take() {
     return writer.take();
+  }
+
+  private void addColumn(int field, ColumnarBatch batch, int from, int count) {
+    int at = ordinals[field];
+    Form form = forms[field];
+    for (int ahead = 0; ahead < count; ahead++) {
+      put(field, ahead, batch.getRow(from + ahead), at, form);
+    }
+  }
+
+  private void put(int field, int ahead, InternalRow row, int at, Form form) {
+    if (row.isNullAt(at)) {
+      writer.putNull(field, ahead);
+      return;
+    }
+    switch (form) {
+      case BOOLEAN -> writer.putByte(field, ahead, (byte) (row.getBoolean(at) ? 1 : 0));
+      case BYTE -> writer.putByte(field, ahead, row.getByte(at));
+      case SHORT -> writer.putShort(field, ahead, row.getShort(at));
+      case INT -> writer.putInt(field, ahead, row.getInt(at));
+      case LONG -> writer.putLong(field, ahead, row.getLong(at));
+      case FLOAT -> writer.putInt(field, ahead, floatToRawIntBits(row.getFloat(at)));
+      case DOUBLE -> writer.putLong(field, ahead, doubleToRawLongBits(row.getDouble(at)));
+      case DECIMAL -> writer.putLong(field, ahead, doubleToRawLongBits(decimal(row, field, at)));
+      case TEXT -> writer.putText(field, ahead, row.getUTF8String(at).getBytes());
+    }
   }
 
   private static Form form(Inputs.Source column) {

@@ -12,16 +12,12 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.resource.ResourceInformation;
-import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.functions;
 import org.apache.spark.storage.StorageLevel;
 import org.jspecify.annotations.Nullable;
 
@@ -40,11 +36,14 @@ final class Partitions implements Parts, AutoCloseable {
   Partitions(Dataset<?> dataset, Inputs inputs) {
     checkIsBatch(dataset);
     heading = inputs.heading();
-    JavaRDD<InternalRow> rows = rows(dataset, inputs.positions());
-    context = JavaSparkContext.fromSparkContext(rows.context());
+    Scan scan = new Scan(dataset, inputs.positions());
+    JavaRDD<Parcel<Block>> read =
+        scan.batches()
+            .map(batches -> batches.mapPartitions(each -> Blocks.ofBatches(each, inputs)))
+            .orElseGet(() -> scan.rows().mapPartitions(each -> Blocks.ofRows(each, inputs)));
+    context = JavaSparkContext.fromSparkContext(read.context());
     blocks =
-        (rows.getNumPartitions() > 0 ? rows : context.<InternalRow>parallelize(List.of(), 1))
-            .mapPartitions(each -> blocks(each, new Cells(inputs, inputs.positions())))
+        (read.getNumPartitions() > 0 ? read : context.<Parcel<Block>>parallelize(List.of(), 1))
             .setName("ghist blocks")
             .persist(StorageLevel.MEMORY_AND_DISK());
   }
@@ -52,15 +51,6 @@ final class Partitions implements Parts, AutoCloseable {
   static void checkIsBatch(Dataset<?> dataset) {
     Inputs.require(
         !dataset.isStreaming(), "ghist takes no streaming dataset; call it within foreachBatch");
-  }
-
-  /** Returns the columns at some positions, in rows that Spark reuses. */
-  static JavaRDD<InternalRow> rows(Dataset<?> dataset, List<Integer> positions) {
-    // Spark parses names and ignores their case, so the user's are replaced first.
-    String[] plain =
-        IntStream.range(0, dataset.schema().size()).mapToObj(i -> "c" + i).toArray(String[]::new);
-    Column[] selected = positions.stream().map(i -> functions.col(plain[i])).toArray(Column[]::new);
-    return dataset.toDF(plain).select(selected).queryExecution().toRdd().toJavaRDD();
   }
 
   /** Returns what Spark has set aside for the running task. */
@@ -135,23 +125,6 @@ final class Partitions implements Parts, AutoCloseable {
     return one == null
         ? other
         : other == null ? one : new Parcel<>(one.content.plus(other.content));
-  }
-
-  private static Iterator<Parcel<Block>> blocks(Iterator<InternalRow> rows, Cells cells) {
-    return new Iterator<>() {
-      @Override
-      public boolean hasNext() {
-        return rows.hasNext();
-      }
-
-      @Override
-      public Parcel<Block> next() {
-        do {
-          cells.add(rows.next());
-        } while (!cells.isFull() && rows.hasNext());
-        return new Parcel<>(cells.take());
-      }
-    };
   }
 
   private static <T extends Serializable> Iterator<T> unpack(Iterator<Parcel<T>> parcels) {

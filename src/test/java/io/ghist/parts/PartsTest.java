@@ -45,11 +45,11 @@ class PartsTest {
         List<Block> blocks = new ArrayList<>();
         for (; row < end; row++) {
           for (int field = 0; field < columns.length; field++) {
-            writer.putLong(field, Double.doubleToRawLongBits(columns[field][row]));
+            writer.putLong(field, 0, Double.doubleToRawLongBits(columns[field][row]));
           }
-          writer.endRow();
+          writer.endRows(1);
           if (writer.isFull() || row + 1 == end) {
-            blocks.add(writer.take());
+            blocks.add(writer.take().stamped(heading(columns)));
           }
         }
         parts.add(blocks);

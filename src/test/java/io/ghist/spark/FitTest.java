@@ -81,6 +81,8 @@ class FitTest {
 
     assertThat(stage.setInputCols(data.columns()).fit(data).cuts())
         .isEqualTo(one.build().cuts(file));
+    assertThat(stage.fit(spark.read().parquet(file.toString())).cuts())
+        .isEqualTo(one.build().cuts(file));
     stage
         .setInputCols(features)
         .setLabelCol("boolean")

@@ -10,6 +10,7 @@ import io.ghist.data.Column;
 import io.ghist.data.Table;
 import io.ghist.index.GHistIndexMatrix;
 import io.ghist.index.HistogramCuts;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -26,8 +27,10 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("spark")
 class TransformTest {
@@ -45,6 +48,36 @@ class TransformTest {
       }
       Checks.assertSameBins(model.transform(sample.dataset(spark, 1)), expected);
     }
+  }
+
+  /** With few bins Spark's batches are binned one by one, and with many they are joined. */
+  @ParameterizedTest
+  @ValueSource(ints = {255, 20_000})
+  void aColumnarSourceGivesTheSame(int maxBins, @TempDir Path folder) {
+    Sample sample = new Sample(Sample.Kind.COLUMNS, 25_000);
+    sample.dataset(spark, 1).write().parquet(folder + "/data");
+    Dataset<Row> data = spark.read().parquet(folder + "/data");
+    assertThat(new Scan(data, List.of(0, 4)).batches()).isPresent();
+    GHistModel model = sample.stage().setMaxBins(maxBins).setWeightCol("w").fit(data);
+    try (GHistIndexMatrix expected =
+        sample.builder().maxBins(maxBins).weight("w").build().index(sample.table())) {
+      assertThat(model.cuts()).isEqualTo(expected.cuts());
+      Checks.assertSameBins(model.transform(data), expected);
+      List<Row> kept = model.transform(data).select("y", "bins", "g").collectAsList();
+      assertThat(kept.stream().map(row -> row.get(0) + " " + row.get(2)).toList())
+          .isEqualTo(
+              data.collectAsList().stream().map(row -> row.get(7) + " " + row.get(8)).toList());
+    }
+  }
+
+  @Test
+  void aCacheIsReadInTheOrderAsked() {
+    Dataset<Row> data = spark.range(0, 3, 1, 1).selectExpr("id as a", "-id as b", "7 as c").cache();
+    GHistDiscretizer stage = new GHistDiscretizer().setInputCols(new String[] {"b", "a"});
+    Dataset<Row> binned = stage.setOutputCols(new String[] {"p", "q"}).fit(data).transform(data);
+    assertThat(texts(binned.select("q", "c", "p", "a")))
+        .containsExactly("[0.0,7,2.0,0]", "[1.0,7,1.0,1]", "[2.0,7,0.0,2]");
+    data.unpersist(true);
   }
 
   @Test
