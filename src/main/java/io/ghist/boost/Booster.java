@@ -34,6 +34,9 @@ public final class Booster {
     void round(int round, OptionalDouble validationLoss);
   }
 
+  /** The most rounds unless the builder says otherwise. */
+  public static final int DEFAULT_TREES = 100;
+
   private final Settings settings;
 
   private Booster(Settings settings) {
@@ -63,7 +66,7 @@ public final class Booster {
     private static final int MAX_DEPTH = 64;
 
     private @Nullable Objective objective;
-    private int trees = 100;
+    private int trees = DEFAULT_TREES;
     private int depth = 6;
     private double learningRate = 0.1;
     private double lambda = 1;

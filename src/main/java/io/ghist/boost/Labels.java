@@ -4,7 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.ghist.data.Categories;
 import io.ghist.data.HostColumn;
+import io.ghist.data.KeyRange;
 import io.ghist.data.Unit;
+import io.ghist.data.ValueType;
+import io.ghist.index.Blanks;
 import io.ghist.index.CategoryMatch;
 import io.ghist.index.FeatureCuts;
 import io.ghist.index.GHistIndexMatrix;
@@ -34,7 +37,7 @@ record Labels(String name, List<String> classes, double[] values, double @Nullab
   /** Reads the labels to train on. Without an objective, they must show which one is meant. */
   static Labels of(GHistIndexMatrix index, @Nullable Objective asked) {
     HostColumn column = column(index, "the index");
-    double[] values = read(column, "");
+    double[] values = labels(index, column, "");
     Map<Double, Integer> firstRows =
         firstRows(values, asked == Objective.CLASSIFICATION || isText(column) ? MAX_CLASSES : FEW);
     Objective objective = asked != null ? asked : guess(column, firstRows.keySet());
@@ -58,7 +61,7 @@ record Labels(String name, List<String> classes, double[] values, double @Nullab
   Labels ofValidation(GHistIndexMatrix index) {
     HostColumn column = column(index, "the validation data");
     String where = " of the validation data";
-    return numbered(index, column, read(column, where), classes, where);
+    return numbered(index, column, labels(index, column, where), classes, where);
   }
 
   double weight(int row) {
@@ -122,6 +125,10 @@ record Labels(String name, List<String> classes, double[] values, double @Nullab
     Map<Double, Integer> positions = new HashMap<>();
     for (int row = 0; row < values.length; row++) {
       int at = row;
+      if (Math.abs(values[row]) >= 0x1p53 && !column.type().valueType().isFloat()) {
+        // Neighbours are one double there, and would silently become one class.
+        throw inRow(column, "is too large a number for a class", row, where, "store it as text");
+      }
       values[row] =
           positions.computeIfAbsent(
               values[row],
@@ -146,6 +153,37 @@ record Labels(String name, List<String> classes, double[] values, double @Nullab
       rows.putIfAbsent(values[row], row);
     }
     return rows;
+  }
+
+  /** An index carries its label as it came, so the cuts' missing value is still in it. */
+  private static double[] labels(GHistIndexMatrix index, HostColumn column, String where) {
+    Blanks blanks = index.cuts().blanks();
+    double missing = missingIn(column, blanks);
+    double[] values = read(column, where);
+    for (int row = 0; row < values.length; row++) {
+      if (values[row] == missing) {
+        throw inRow(
+            column,
+            "is missing",
+            row,
+            where,
+            "it holds the missing value "
+                + blanks.missing()
+                + ", so fill it in, or leave that row out");
+      }
+    }
+    return values;
+  }
+
+  /** Returns the number that is the missing value in a column, or NaN. */
+  private static double missingIn(HostColumn column, Blanks blanks) {
+    if (column.meaning() instanceof Categories dictionary) {
+      int code = CategoryMatch.positionOfMissing(dictionary.texts(), blanks);
+      return code < 0 ? Double.NaN : code;
+    }
+    ValueType type = column.type().valueType();
+    KeyRange keys = blanks.keys(column.type(), type);
+    return keys.isEmpty() ? Double.NaN : type.value(keys.low()).doubleValue();
   }
 
   private static double[] read(HostColumn column, String where) {

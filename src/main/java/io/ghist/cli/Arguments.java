@@ -3,6 +3,7 @@ package io.ghist.cli;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
 import java.util.function.IntConsumer;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.DefaultParser;
@@ -80,6 +81,20 @@ final class Arguments {
     ifText(option, text -> setter.accept(Integer.parseInt(text)));
   }
 
+  /** As {@link #ifText}, for any number. */
+  void ifNumber(Option option, DoubleConsumer setter) {
+    ifText(option, text -> setter.accept(number(option, text)));
+  }
+
+  /** Refuses any of some options that is given, with a reason that follows its name. */
+  void refuse(List<Option> options, String reason) {
+    for (Option option : options) {
+      if (has(option)) {
+        throw new UsageException(name(option) + " " + reason);
+      }
+    }
+  }
+
   /** Returns the files that stand alone, of which there must be at least one. */
   List<Path> files(String label) {
     if (line.getArgList().isEmpty()) {
@@ -97,6 +112,14 @@ final class Arguments {
   void allowOperands(int count) {
     if (line.getArgList().size() > count) {
       throw new UsageException("'" + line.getArgList().get(count) + "' is one argument too many");
+    }
+  }
+
+  private static double number(Option option, String text) {
+    try {
+      return Double.parseDouble(text);
+    } catch (NumberFormatException e) {
+      throw new UsageException(name(option) + " needs a number such as 0.5, not '" + text + "'", e);
     }
   }
 

@@ -22,6 +22,8 @@ public final class Main {
   private static final List<Command> COMMANDS =
       List.of(
           new BuildCommand(),
+          new TrainCommand(),
+          new PredictCommand(),
           new CutsCommand(),
           new ExportCommand(),
           new InspectCommand(),

@@ -4,7 +4,7 @@ import io.ghist.support.Phase;
 import io.ghist.support.ProgressListener;
 import java.io.PrintStream;
 
-/** Shows a long build's progress on one line of a terminal, and prints its warnings. */
+/** Shows a long command's progress on one line of a terminal, and prints its warnings. */
 final class ProgressLine implements ProgressListener, AutoCloseable {
   private static final long REDRAW_NANOS = 200_000_000;
   private static final int BAR = 30;
@@ -33,13 +33,17 @@ final class ProgressLine implements ProgressListener, AutoCloseable {
 
   @Override
   public void progress(Phase phase, double fraction) {
+    String task =
+        switch (phase) {
+          case UPLOAD -> "uploading";
+          case CUTS -> "finding cuts";
+          case BINS -> "binning";
+        };
+    show(task, fraction);
+  }
+
+  void show(String task, double fraction) {
     if (terminal && System.nanoTime() - drawnAt >= REDRAW_NANOS) {
-      String task =
-          switch (phase) {
-            case UPLOAD -> "uploading";
-            case CUTS -> "finding cuts";
-            case BINS -> "binning";
-          };
       int filled = (int) (fraction * BAR);
       String bar = "#".repeat(filled) + ".".repeat(BAR - filled);
       String line = Terminal.format("%-12s [%s] %3.0f%%", task, bar, 100 * fraction);

@@ -35,6 +35,11 @@ final class Terminal {
     return format("%,d %s%s", count, noun, count == 1 ? "" : "s");
   }
 
+  /** Words the time since a reading of {@link System#nanoTime}. */
+  static String secondsSince(long start) {
+    return format("%.3f s", (System.nanoTime() - start) / 1e9);
+  }
+
   /** Returns the labelled lines that describe an index, for {@link #print}. */
   static List<List<String>> overview(IndexInfo index) {
     List<List<String>> lines = new ArrayList<>();

@@ -9,23 +9,10 @@ import io.ghist.support.Job;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** Exports to CSV as in RFC 4180. */
 final class CsvTableWriter implements IndexExport.Writer {
   private static final int BLOCK_CELLS = 1 << 16;
-
-  /**
-   * What a spreadsheet runs as a formula, also in the full-width forms, and the apostrophe that
-   * prevents it, so that a reader can always remove one.
-   */
-  private static final Pattern FORMULA =
-      Pattern.compile("['\\t\\r\\n]|[\\s\\h]*+[-+=@\\uFF0D\\uFF0B\\uFF1D\\uFF20]");
-
-  /** What needs no quotes. Excel takes a file that starts with ID for another format. */
-  private static final Pattern BARE =
-      Pattern.compile("(?!ID|(?i:true|false)$)[\\p{L}_][^\",;\\p{Cntrl}]*+(?<! )");
 
   private final Sink out;
   private final Job job;
@@ -33,11 +20,7 @@ final class CsvTableWriter implements IndexExport.Writer {
   CsvTableWriter(Sink out, List<IpcWriter.Spec> columns, Job job) throws IOException {
     this.out = out;
     this.job = job;
-    out.write(
-        columns.stream()
-            .map(column -> asText(column.name()))
-            .collect(Collectors.joining(",", "", "\r\n"))
-            .getBytes(UTF_8));
+    out.write(CsvText.header(columns.stream().map(IpcWriter.Spec::name).toList()));
   }
 
   @Override
@@ -62,13 +45,6 @@ final class CsvTableWriter implements IndexExport.Writer {
   @Override
   public void finish() {}
 
-  private static String asText(String text) {
-    if (BARE.matcher(text).matches()) {
-      return text;
-    }
-    return (FORMULA.matcher(text).lookingAt() ? "\"'" : "\"") + text.replace("\"", "\"\"") + '"';
-  }
-
   private static final class Lines {
     /** Enough for a bin and a comma, or for the end of a line. */
     private static final int CELL_BYTES = 11;
@@ -89,7 +65,7 @@ final class CsvTableWriter implements IndexExport.Writer {
       for (HostColumn column : batch.carried()) {
         String text = column.getText(row);
         if (text != null) {
-          add(column.meaning() instanceof Categories ? asText(text) : text);
+          add(column.meaning() instanceof Categories ? CsvText.field(text) : text);
         }
         bytes[size++] = ',';
       }

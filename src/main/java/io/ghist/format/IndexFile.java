@@ -61,6 +61,22 @@ public final class IndexFile {
         });
   }
 
+  /**
+   * Returns whether a path looks like one for {@link #read}. A pipe never does, and stays unread.
+   */
+  @Internal
+  public static boolean isIndex(Path path) {
+    if (Files.isDirectory(path)) {
+      return IndexParts.areIn(path);
+    }
+    if (Files.exists(path) && !Files.isRegularFile(path)) {
+      return false;
+    }
+    try (Arena arena = Arena.ofConfined()) {
+      return Seal.isOn(MappedFile.map(path, Memory.MACHINE, arena));
+    }
+  }
+
   /** Checks what {@link #read} does, and that the bins are in range and match the hit counts. */
   public static void verify(Path path) {
     try (GHistIndexMatrix index = read(path)) {

@@ -31,20 +31,13 @@ final class IndexParts {
 
   private IndexParts() {}
 
+  static boolean areIn(Path folder) {
+    return !names(folder).isEmpty();
+  }
+
   /** Returns the files in the order of their rows, if all are there and no other part is. */
   static List<Path> list(Path folder) {
-    List<MatchResult> found;
-    try (Stream<Path> files = Files.list(folder)) {
-      found =
-          files
-              .map(file -> NAME.matcher(String.valueOf(file.getFileName())))
-              .filter(Matcher::matches)
-              .map(Matcher::toMatchResult)
-              .sorted(Comparator.comparingInt(name -> Integer.parseInt(name.group(1))))
-              .toList();
-    } catch (IOException e) {
-      throw GHistException.cannot("read", folder, e);
-    }
+    List<MatchResult> found = names(folder);
     if (found.isEmpty()) {
       throw new GHistException(
           folder + " is a folder without the parts of an index, such as part-00000-of-00001.ghist");
@@ -111,6 +104,19 @@ final class IndexParts {
                 first.type(),
                 parts.stream().flatMap(part -> part.chunks().stream()).toList())
             .meaning(first.meaning());
+  }
+
+  private static List<MatchResult> names(Path folder) {
+    try (Stream<Path> files = Files.list(folder)) {
+      return files
+          .map(file -> NAME.matcher(String.valueOf(file.getFileName())))
+          .filter(Matcher::matches)
+          .map(Matcher::toMatchResult)
+          .sorted(Comparator.comparingInt(name -> Integer.parseInt(name.group(1))))
+          .toList();
+    } catch (IOException e) {
+      throw GHistException.cannot("read", folder, e);
+    }
   }
 
   private static void checkAlike(

@@ -82,7 +82,8 @@ public final class CategoryMatch {
         : exact;
   }
 
-  private static boolean isAsWritten(String text) {
+  /** Returns whether a category is spelled as those from numbers and booleans are. */
+  public static boolean isAsWritten(String text) {
     return text.matches("true|false|-?[1-9]\\d*")
         || (NUMBER.matcher(text).matches() && text.equals(Categories.textOf(Double.valueOf(text))));
   }
