@@ -86,7 +86,9 @@ record Options(
   }
 
   /** Returns what a reader needs to know, of these settings and of the cuts if there are any. */
-  ReadOptions forReading(@Nullable HistogramCuts saved) {
+  ReadOptions forReading(@Nullable HistogramCuts cuts) {
+    // Another trainer's cuts know neither the columns' names nor what is missing.
+    HistogramCuts saved = cuts != null && cuts.foreign() == null ? cuts : null;
     Map<String, List<String>> categories = new HashMap<>();
     if (saved != null) {
       saved.features().stream()

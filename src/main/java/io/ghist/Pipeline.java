@@ -53,15 +53,16 @@ final class Pipeline {
   static <T> T run(
       Table table, Options options, @Nullable HistogramCuts saved, Function<Pipeline, T> goal) {
     try (Scratch scratch = new Scratch(options.memory())) {
+      HistogramCuts named = PositionalCuts.named(table, options, saved, scratch);
       try {
-        return attempt(table, options, saved, scratch, goal);
+        return attempt(table, options, named, scratch, goal);
       } catch (DeviceFailure e) {
         if (!options.device().fallsBack()) {
           throw e;
         }
         Table onHost = fetch(table, scratch, e);
         options.listener().warning(e.problem() + "; finishing on the cpu");
-        return attempt(onHost, options.on(Device.CPU), saved, scratch, goal);
+        return attempt(onHost, options.on(Device.CPU), named, scratch, goal);
       }
     } catch (RuntimeException | InternalError e) {
       // A file that changes can cause any failure, and is then the one to report.

@@ -47,9 +47,13 @@ final class Roles {
   private final Map<Carried, Column> carried = new EnumMap<>(Carried.class);
   private final List<Column> features;
 
-  /** With saved cuts the features are theirs, and no other column has to be there. */
+  /**
+   * With cuts no other column has to be there than the features. Those are the ones that the cuts
+   * name, or all that remain if the cuts go by position.
+   */
   Roles(
-      Table table, Options options, @Nullable HistogramCuts saved, Absent absent, Scratch scratch) {
+      Table table, Options options, @Nullable HistogramCuts cuts, Absent absent, Scratch scratch) {
+    HistogramCuts saved = cuts != null && cuts.foreign() == null ? cuts : null;
     this.table = table;
     table.columns().forEach(column -> readable.put(column.name(), column));
     table.unreadable().forEach(column -> unreadable.put(column.name(), column));
@@ -67,10 +71,9 @@ final class Roles {
         Math.max(
             matrix != null ? matrix.columns() : table.columns().size(),
             saved != null ? saved.features().size() : 0));
-    if (saved == null) {
+    if (cuts == null) {
       reserved.forEach(this::checkPresent);
-
-    } else {
+    } else if (saved != null) {
       checkNoFeatureIsReserved(saved);
     }
     checkCategorical(options.categorical(), saved);
@@ -87,7 +90,7 @@ final class Roles {
         });
     features = matrix != null ? List.of() : saved == null ? remaining() : matching(saved);
     checkOnePlace();
-    if (saved == null) {
+    if (cuts == null) {
       checkNotEmpty();
     }
   }

@@ -1,9 +1,12 @@
 package io.ghist.format;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import io.ghist.data.Absent;
 import io.ghist.data.Unit;
 import io.ghist.data.ValueType;
@@ -17,7 +20,10 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Reads the cuts that {@link IndexJson} writes. Fields may come in any order, among others. */
+/**
+ * Reads the cuts that {@link IndexJson} writes, whose fields may come in any order, among others.
+ * It passes JSON of XGBoost's or LightGBM's shape on to their readers.
+ */
 final class CutsParser {
   private final JsonParser json;
 
@@ -26,9 +32,13 @@ final class CutsParser {
   }
 
   static HistogramCuts parse(InputStream in, String source) throws IOException {
-    try (JsonParser json = new JsonFactory().createParser(in)) {
+    try (JsonParser json =
+        JsonFactory.builder()
+            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+            .build()
+            .createParser(in)) {
       try {
-        return new CutsParser(json).document();
+        return new CutsParser(json).document(source);
       } catch (JsonProcessingException e) {
         throw new GHistException(
             "%s is neither a ghist index nor whole JSON: it goes wrong at line %d, column %d"
@@ -45,12 +55,27 @@ final class CutsParser {
     }
   }
 
-  private HistogramCuts document() throws IOException {
+  private HistogramCuts document(String source) throws IOException {
+    HistogramCuts cuts;
+    if (json.nextToken() != JsonToken.START_ARRAY) {
+      cuts = object(source);
+    } else if (json.nextToken() == JsonToken.START_ARRAY) {
+      cuts = XgboostCuts.readList(json, source);
+    } else {
+      cuts = LightgbmBins.read(json, source);
+    }
+    require(json.nextToken() == null, "more text follows the cuts");
+    return cuts;
+  }
+
+  private HistogramCuts object(String source) throws IOException {
     require(
-        json.nextToken() == JsonToken.START_OBJECT, "cuts are a JSON object, as ghist cuts writes");
+        json.currentToken() == JsonToken.START_OBJECT,
+        "cuts are a JSON object, as ghist cuts writes");
+    XgboostCuts pair = new XgboostCuts();
     List<FeatureCuts> features = new ArrayList<>();
     String missing = null;
-    Absent absent = Absent.ZERO;
+    Absent absent = null;
     while (json.nextToken() == JsonToken.FIELD_NAME) {
       JsonToken value = json.nextToken();
       switch (json.currentName()) {
@@ -69,11 +94,14 @@ final class CutsParser {
             features.add(feature());
           }
         }
-        default -> json.skipChildren();
+        default -> pair.offer(json);
       }
     }
-    require(json.nextToken() == null, "more text follows the cuts");
-    return new HistogramCuts(features, Blanks.parse(missing, absent)).checked();
+    if (features.isEmpty() && pair.isBegun()) {
+      return pair.finish(source, requireNonNullElse(absent, Absent.MISSING));
+    }
+    Blanks blanks = Blanks.parse(missing, requireNonNullElse(absent, Absent.ZERO));
+    return new HistogramCuts(features, blanks).checked();
   }
 
   private FeatureCuts feature() throws IOException {

@@ -128,11 +128,16 @@ public final class IndexJson {
     return text.toString();
   }
 
-  private static void writeObject(OutputStream out, Fields fields) throws IOException {
+  /** Returns a generator of indented JSON, which leaves the stream open. */
+  static JsonGenerator indented(OutputStream out) throws IOException {
     // The default would end lines as the system does, and the bytes must be the same everywhere.
     PrettyPrinter printer =
         new DefaultPrettyPrinter().withObjectIndenter(new DefaultIndenter("  ", "\n"));
-    try (JsonGenerator json = JSON.createGenerator(out).setPrettyPrinter(printer)) {
+    return JSON.createGenerator(out).setPrettyPrinter(printer);
+  }
+
+  private static void writeObject(OutputStream out, Fields fields) throws IOException {
+    try (JsonGenerator json = indented(out)) {
       json.writeStartObject();
       fields.write(json);
       json.writeEndObject();

@@ -81,6 +81,12 @@ public final class FeatureCuts {
     }
   }
 
+  /** Returns the same bins under another name. */
+  @Internal
+  public FeatureCuts named(String newName) {
+    return new FeatureCuts(newName, type, unit, keys, categories, other);
+  }
+
   /** Returns the name of the feature's column. */
   public String name() {
     return name;

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The cuts of every feature, with the settings that decide what is missing. They apply to new data
- * by column name. Immutable, and independent of the index that they came with.
+ * by column name, or by position if they were read from another {@link Trainer}'s file. Immutable,
+ * and independent of the index that they came with.
  */
 public final class HistogramCuts {
   /** The most bins that a feature can have. */
@@ -21,6 +22,7 @@ public final class HistogramCuts {
   private final List<FeatureCuts> features;
   private final Blanks blanks;
   private final long[] cutPtrs;
+  private final @Nullable Foreign foreign;
 
   /** Made on first use, since it takes longer than all else here for a million features. */
   private volatile @Nullable Map<String, Integer> positions;
@@ -28,11 +30,18 @@ public final class HistogramCuts {
   /** Joins the cuts of features with distinct names. */
   @Internal
   public HistogramCuts(List<FeatureCuts> features, Blanks blanks) {
+    this(features, blanks, null);
+  }
+
+  /** As above, for cuts that go by position unless {@code foreign} is null. */
+  @Internal
+  public HistogramCuts(List<FeatureCuts> features, Blanks blanks, @Nullable Foreign foreign) {
     if (features.isEmpty()) {
       throw new IllegalArgumentException("there are no features");
     }
     this.features = List.copyOf(features);
     this.blanks = blanks;
+    this.foreign = foreign;
     cutPtrs = new long[features.size() + 1];
     for (int f = 0; f < features.size(); f++) {
       cutPtrs[f + 1] = cutPtrs[f] + features.get(f).bins();
@@ -81,6 +90,12 @@ public final class HistogramCuts {
     return blanks;
   }
 
+  /** Returns the origin of cuts that go by position, or null if they go by name. */
+  @Internal
+  public @Nullable Foreign foreign() {
+    return foreign;
+  }
+
   /** Returns the global bin of each feature's first bin, followed by the total number of bins. */
   public long[] cutPtrs() {
     return cutPtrs.clone();
@@ -108,7 +123,8 @@ public final class HistogramCuts {
   public boolean equals(@Nullable Object other) {
     return other instanceof HistogramCuts that
         && features.equals(that.features)
-        && blanks.equals(that.blanks);
+        && blanks.equals(that.blanks)
+        && trainer() == that.trainer();
   }
 
   @Override
@@ -119,6 +135,10 @@ public final class HistogramCuts {
   @Override
   public String toString() {
     return "HistogramCuts[" + features.size() + " features, " + totalBins() + " bins]";
+  }
+
+  private @Nullable Trainer trainer() {
+    return foreign == null ? null : foreign.trainer();
   }
 
   private Map<String, Integer> positions() {
