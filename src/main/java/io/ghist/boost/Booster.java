@@ -48,6 +48,11 @@ public final class Booster {
     return new Builder();
   }
 
+  /** Returns these settings with an objective, as {@link Builder#objective} sets it. */
+  public Booster with(Objective objective) {
+    return new Booster(settings.with(requireNonNull(objective)));
+  }
+
   /** Trains on all rows of an index, with its weights if it has any. */
   public BoostedModel train(GHistIndexMatrix index) {
     return new Training(settings, index, null).run();

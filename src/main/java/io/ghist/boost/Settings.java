@@ -15,4 +15,20 @@ record Settings(
     int patience,
     long seed,
     int threads,
-    Booster.Listener listener) {}
+    Booster.Listener listener) {
+  Settings with(Objective other) {
+    return new Settings(
+        other,
+        trees,
+        depth,
+        learningRate,
+        lambda,
+        minChildWeight,
+        rowSample,
+        featureSample,
+        patience,
+        seed,
+        threads,
+        listener);
+  }
+}
