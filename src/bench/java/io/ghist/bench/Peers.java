@@ -30,6 +30,17 @@ final class Peers {
 
   /** Returns the milliseconds of each peer that is installed. The script says which are not. */
   static Map<String, Double> time(Table table, boolean withGpu, int maxBins) {
+    boolean dense = Comparison.matrix(table) == null;
+    return withFiles(table, folder -> time(folder, withGpu && dense, maxBins));
+  }
+
+  /** Work on a folder that is removed after it. */
+  interface FolderWork<T> {
+    T run(Path folder) throws IOException;
+  }
+
+  /** Lends a folder that holds a table as {@code read} in peers.py takes it. */
+  static <T> T withFiles(Table table, FolderWork<T> work) {
     try {
       Path folder = Files.createTempDirectory("ghist-bench");
       try {
@@ -39,7 +50,7 @@ final class Peers {
         } else {
           writeEntries(matrix, folder);
         }
-        return time(folder, withGpu && matrix == null, maxBins);
+        return work.run(folder);
       } finally {
         try (Stream<Path> files = Files.walk(folder)) {
           files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
