@@ -150,7 +150,8 @@ class GHistTransformTest {
   @Test
   void smileTrainsOnTheBins() {
     Formula formula = Formula.lhs("y");
-    DataFrame frame = Frames.classified(1, 0, 1);
+    // A missing value, binned or not, can fail an assertion within Smile's trees.
+    DataFrame frame = Frames.classified(1, 0, 1).drop("noise");
     DataFrame binned = GHistTransform.fit(formula, frame).apply(frame);
     GradientTreeBoost model =
         GradientTreeBoost.fit(formula, binned, new GradientTreeBoost.Options(10));
