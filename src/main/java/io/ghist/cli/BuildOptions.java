@@ -15,6 +15,7 @@ import io.ghist.support.Memory;
 import io.ghist.support.Sizes;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
@@ -37,7 +38,7 @@ final class BuildOptions {
   static final Option WEIGHT = Command.option("weight", "COL", "The column of row weights.");
   static final Option GROUP =
       Command.option("group", "COL", "The column of query groups, which is no feature.");
-  private static final Option IGNORE = Command.option("ignore", "A,B", "Columns to leave out.");
+  static final Option IGNORE = Command.option("ignore", "A,B", "Columns to leave out.");
   private static final Option CATEGORICAL =
       Command.option("categorical", "A,B", "Columns whose values are categories, as texts are.");
   private static final Option MISSING =
@@ -87,6 +88,7 @@ final class BuildOptions {
 
   private final Arguments arguments;
   private final GHist.Builder settings;
+  private final List<String> alsoIgnored = new ArrayList<>();
 
   /** Checks the options' values. */
   BuildOptions(Arguments arguments, ProgressLine progress) {
@@ -104,6 +106,12 @@ final class BuildOptions {
     Outputs.check(
         output, Stream.concat(inputs.stream(), Stream.ofNullable(arguments.path(CUTS))).toList());
     return settings.temporaryFolder(temporaryFolder(arguments, output));
+  }
+
+  /** Leaves a column out of the settings, as if --ignore named it. */
+  void ignore(String name) {
+    settings.ignore(name);
+    alsoIgnored.add(name);
   }
 
   @Nullable HistogramCuts savedCuts() {
@@ -127,7 +135,7 @@ final class BuildOptions {
   }
 
   List<String> ignored(Table table) {
-    return names(IGNORE, table);
+    return Stream.concat(names(IGNORE, table).stream(), alsoIgnored.stream()).toList();
   }
 
   /** The system's temporary folder is often memory, while the output's must have room on a disk. */

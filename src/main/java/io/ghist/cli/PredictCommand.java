@@ -16,6 +16,8 @@ import org.apache.commons.cli.Option;
 final class PredictCommand implements Command {
   private static final Option OUTPUT =
       Command.output("FILE.csv", "Where to write the predictions.");
+  private static final List<Option> FOR_TABLES =
+      Stream.concat(Stream.of(BuildOptions.IGNORE), BuildOptions.READING.stream()).toList();
 
   @Override
   public Syntax syntax() {
@@ -23,8 +25,7 @@ final class PredictCommand implements Command {
         "predict",
         "MODEL INPUT... -o FILE.csv",
         "Predicts each row of a table or a saved index with a model.",
-        Stream.concat(Stream.of(OUTPUT, BuildOptions.THREADS), BuildOptions.READING.stream())
-            .toList(),
+        Stream.concat(Stream.of(OUTPUT, BuildOptions.THREADS), FOR_TABLES.stream()).toList(),
         List.of(
             "A table needs the model's features, by name and in any order. Other columns do not matter.",
             "A saved index needs the model's cuts, as 'ghist build --cuts MODEL' gives it.",
@@ -47,20 +48,20 @@ final class PredictCommand implements Command {
     Path output = output(arguments);
     Source source = Source.of(files.subList(1, files.size()));
     if (source.isIndex()) {
-      arguments.refuse(BuildOptions.READING, "cannot apply to the saved index " + source.first());
+      arguments.refuse(FOR_TABLES, "cannot apply to the saved index " + source.first());
     }
     GHist.Builder settings =
         options.settings(
             output, Stream.concat(Stream.of(files.getFirst()), source.files().stream()).toList());
     BoostedModel model = ModelFile.read(files.getFirst());
     // Among sparse features, the label would be reported as one that the cuts do not know.
-    settings.ignore(model.label());
+    options.ignore(model.label());
     String advice =
         "the model; give its table instead, or build it with --cuts " + files.getFirst();
     Job job = new Job(options.threads(), progress);
     try (progress;
         HeapWatch _ = options.watchHeap();
-        GHistIndexMatrix index = source.binned(settings.build(), model.cuts(), advice)) {
+        GHistIndexMatrix index = source.binned(settings.build(), options, model.cuts(), advice)) {
       Predictions predictions = model.predict(index, job.threads());
       new PredictionFile(model.classes(), predictions).write(output, job);
       progress.close();

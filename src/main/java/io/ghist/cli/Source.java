@@ -31,10 +31,10 @@ record Source(List<Path> files, boolean isIndex) {
    *
    * @param advice what to do about an index with other cuts
    */
-  GHistIndexMatrix binned(GHist ghist, HistogramCuts cuts, String advice) {
+  GHistIndexMatrix binned(GHist reader, BuildOptions options, HistogramCuts cuts, String advice) {
     if (!isIndex) {
-      try (OpenTable input = ghist.open(files, cuts)) {
-        return ghist.index(input.table(), cuts);
+      try (OpenTable input = reader.open(files, cuts)) {
+        return options.forTable(reader, input.table()).index(input.table(), cuts);
       }
     }
     GHistIndexMatrix index = IndexFile.read(first());

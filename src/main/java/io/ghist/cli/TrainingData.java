@@ -61,6 +61,7 @@ final class TrainingData {
     return checked(
         source.binned(
             settings.build(),
+            options,
             train.cuts(),
             "the training data; give its table instead, or build both with the same --cuts"),
         carried -> {

@@ -27,6 +27,11 @@ public final class Outputs {
     }
     try {
       Path home = (folder != null ? folder : Path.of("")).toRealPath();
+      // A link is followed, and the file that it names is replaced within its own folder.
+      Path written = Files.isRegularFile(output) ? output.toRealPath().getParent() : home;
+      if (!isPipe(output) && written != null && !Files.isWritable(written)) {
+        throw new GHistException("cannot write " + output + ": its folder is read-only");
+      }
       for (Path input : inputs) {
         if (Files.isDirectory(input) && home.startsWith(input.toRealPath())) {
           throw new GHistException(

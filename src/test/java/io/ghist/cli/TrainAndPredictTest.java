@@ -2,6 +2,7 @@ package io.ghist.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.ghist.GHist;
 import io.ghist.boost.BoostedModel;
@@ -97,6 +98,7 @@ class TrainAndPredictTest {
     for (String inputs :
         List.of(
             "@in.csv --label y --weight w --validation @opposite.csv",
+            "@in.csv --label y --categorical c,w --validation @opposite.csv",
             "@in.ghist --validation @opposite.csv --delimiter comma",
             "@in.ghist --validation @opposite.ghist")) {
       assertThat(output("train " + inputs + " --patience 3 -o @model"))
@@ -131,6 +133,15 @@ class TrainAndPredictTest {
   }
 
   @Test
+  void aLabelAndAWeightAmongSparseFeaturesAreNoUnknownFeatures() throws IOException {
+    write("in.svm", "0 1:1 3:2 4:1", ROWS, i -> "0 1:" + i % 2 + " 3:" + (1 + i % 2) + " 4:2");
+    output("train @in.svm --label 3 --weight 4 -o @model");
+    output("predict @model @in.svm --ignore 4 -o @out");
+
+    assertThat(lines("out").get(2)).startsWith("1,0.9");
+  }
+
+  @Test
   void textsOfClassesStayText() throws IOException {
     List<String> classes = List.of("=1+1", "\"a,\"\"b\"\"\"", "007");
     write("texts.csv", "x,y", ROWS, i -> i % 3 + "," + classes.get(i % 3));
@@ -155,6 +166,15 @@ class TrainAndPredictTest {
         .contains("label 'y' is missing in row 7 (");
     assertThat(Run.of(folder, "train @good.csv --validation @gap.csv" + options).err())
         .contains("is missing in row 7 of the validation data");
+  }
+
+  @Test
+  void aReadOnlyFolderIsRefusedBeforeTheInputIsRead() throws IOException {
+    Path locked = Files.createDirectory(folder.resolve("locked"));
+    assumeTrue(locked.toFile().setWritable(false) && !Files.isWritable(locked));
+
+    assertThat(Run.of(folder, "train @in.csv --label z -o @locked/model").err())
+        .contains("its folder is read-only");
   }
 
   @Test
