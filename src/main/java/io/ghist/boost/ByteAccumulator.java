@@ -16,12 +16,16 @@ import java.util.Arrays;
 final class ByteAccumulator implements Accumulator {
   private static final int LANES = Long.BYTES;
   private static final int CODES = 1 << Byte.SIZE;
-  private static final int BLOCK = 1 << 10;
+  
+/** The words of a row that are fetched together. */
+private static final int WORDS = 4;
+
+private static final int BLOCK = 1 << 10;
 
   private final IndexRows index;
   private final long[][] counters;
   private final long[] pairs = new long[BLOCK];
-  private final long[] words = new long[BLOCK];
+  private final long[][] words = new long[WORDS][BLOCK];
 
   /** At least the magnitude of either half of any counter. */
   private long load;
@@ -43,22 +47,19 @@ final class ByteAccumulator implements Accumulator {
             wanted = Math.min(BLOCK, to - at);
             count = takePairs(packed, rows, at, wanted);
             for (int group = 0; group < counters.length; group++) {
-              takeWords(chunk, group, rows, at, count);
+              if (group % WORDS == 0) { takeWords(chunk, group, rows, at, count); }
               if (index.features() - group * LANES > LANES / 2) {
-                countAll(counters[group], words, pairs, count);
+                countAll(counters[group], words[group % WORDS], pairs, count);
               } else {
-                countHalf(counters[group], words, pairs, count);
+                countHalf(counters[group], words[group % WORDS], pairs, count);
               }
             }
             if (count < wanted) {
               flush(sums);
             }
-          }
-        });
-    flush(sums);
-  }
+          } }); flush(sums); }
 
-  /** Fetches the pairs of as many rows as the counters have room for, and returns their number. */
+/** Fetches the pairs of as many rows as the counters have room for, and returns their number. */
   private int takePairs(long[] packed, int[] rows, int from, int wanted) {
     long[] pairs = this.pairs;
     for (int i = 0; i < wanted; i++) {
@@ -85,18 +86,25 @@ final class ByteAccumulator implements Accumulator {
     MemorySegment cells = chunk.bins();
     long stride = index.features();
     long start = (long) group * LANES - chunk.firstRow() * stride;
-    long last = cells.byteSize() - Long.BYTES;
-    long[] words = this.words;
+    long last = cells.byteSize() - WORDS * Long.BYTES;
+    long[] first = words[0]; long[] second = words[1]; long[] third = words[2]; long[] fourth = words[3];
     for (int i = 0; i < count; i++) {
       long at = start + rows[from + i] * stride;
-      words[i] = at <= last ? cells.get(JAVA_LONG_UNALIGNED, at) : lastWord(cells, at);
+      if (at > last) {
+        takeLastWords(cells.asSlice(at), i);
+        continue;
+      }
+      first[i] = cells.get(JAVA_LONG_UNALIGNED, at);
+      second[i] = cells.get(JAVA_LONG_UNALIGNED, at + Long.BYTES);
+      third[i] = cells.get(JAVA_LONG_UNALIGNED, at + 2 * Long.BYTES);
+      fourth[i] = cells.get(JAVA_LONG_UNALIGNED, at + 3 * Long.BYTES);
     }
   }
 
-  private static long lastWord(MemorySegment cells, long at) {
-    long[] word = new long[1];
-    MemorySegment.ofArray(word).copyFrom(cells.asSlice(at));
-    return word[0];
+  private void takeLastWords(MemorySegment rest, int place) {
+    long[] padded = new long[WORDS];
+    MemorySegment.ofArray(padded).copyFrom(rest);
+    for (int word = 0; word < WORDS; word++) { words[word][place] = padded[word]; }
   }
 
   private static void countAll(long[] counters, long[] words, long[] pairs, int count) {

@@ -1,5 +1,6 @@
 package io.ghist.boost;
 
+import java.util.Arrays;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.ghist.index.GHistIndexMatrix;
@@ -12,22 +13,27 @@ final class RowPartition {
   private static final int PIECE_ROWS = 1 << 14;
   private static final int BLOCK = 1 << 10;
 
-  private final IndexRows index;
-  private final int[] lefts;
+  /** Writes 1 for each of some rows that goes left, and 0 for each other. */
+private interface Sides { void find(int[] rows, int from, int count, byte[] isLeft); }
+
+private final IndexRows index;
+  private final ColumnCache cache;
+private final int[] lefts;
   private final int[] rights;
 
   RowPartition(IndexRows index) {
     this.index = index;
     lefts = new int[IndexRows.count(index.index)];
-    rights = new int[lefts.length];
+    rights = new int[lefts.length]; cache = new ColumnCache(index.index);
   }
 
   /** Puts each node's left rows before its right ones, and returns where those start. */
   int[] divide(int[] rows, List<Range> nodes, List<Split> splits, Job job) {
     Pieces pieces = Pieces.of(nodes, PIECE_ROWS);
     int[] leftCounts = new int[pieces.nodes().length];
-    pieces.forEach(
-        job, (node, number, piece) -> leftCounts[number] = divide(rows, piece, splits.get(node)));
+    Sides[] sides = new Sides[nodes.size()];
+Arrays.setAll(sides, node -> sides(splits.get(node), nodes.get(node).size(), job));
+pieces.forEach(job, (node, number, piece) -> leftCounts[number] = divide(rows, piece, sides[node]));
     int[] middles = nodes.stream().mapToInt(Range::from).toArray();
     int[] leftStarts = new int[leftCounts.length];
     for (int i = 0; i < leftCounts.length; i++) {
@@ -52,60 +58,36 @@ final class RowPartition {
   /**
    * Writes a piece's rows from its own start on in the two spare arrays, and counts the left ones.
    */
-  private int divide(int[] rows, Range piece, Split split) {
-    byte[] byCode = index.areBytes() ? sidesOfCodes(split) : null;
-    byte[] isLeft = new byte[BLOCK];
+  private int divide(int[] rows, Range piece, Sides sides) {
+    byte[] isLeft = new byte[Math.min(BLOCK, piece.size())];
     int left = piece.from();
     for (int at = piece.from(), count; at < piece.to(); at += count) {
       count = Math.min(BLOCK, piece.to() - at);
-      int first = at;
-      if (byCode != null) {
-        index.forEachRun(
-            rows,
-            new Range(at, at + count),
-            (chunk, from, to) ->
-                look(
-                    chunk,
-                    split.feature(),
-                    byCode,
-                    rows,
-                    new Range(from, to),
-                    isLeft,
-                    from - first));
-      } else {
-        for (int i = 0; i < count; i++) {
-          isLeft[i] =
-              (byte) (split.goesLeft(index.index.bin(rows[at + i], split.feature())) ? 1 : 0);
-        }
-      }
+      sides.find(rows, at, count, isLeft);
       left = deal(rows, at, count, isLeft, left, piece.from() + at - left);
     }
     return left - piece.from();
   }
 
-  private byte[] sidesOfCodes(Split split) {
-    byte[] sides = new byte[1 << Byte.SIZE];
+  private Sides sides(Split split, int size, Job job) {
+    byte[] column = cache.column(split.feature(), size, job);
+    if (column == null) {
+      return (rows, from, count, isLeft) -> {
+        for (int i = 0; i < count; i++) {
+          isLeft[i] = (byte) (split.goesLeft(index.index.bin(rows[from + i], split.feature())) ? 1 : 0);
+        }
+      };
+    }
+    byte[] byCode = new byte[1 << Byte.SIZE];
     int bins = index.bins(split.feature());
-    for (int code = 0; code < sides.length; code++) {
-      sides[code] = (byte) (split.goesLeft(code < bins ? code : GHistIndexMatrix.MISSING) ? 1 : 0);
+    for (int code = 0; code < byCode.length; code++) {
+      byCode[code] = (byte) (split.goesLeft(code < bins ? code : GHistIndexMatrix.MISSING) ? 1 : 0);
     }
-    return sides;
-  }
-
-  private void look(
-      GHistIndexMatrix.Chunk chunk,
-      int feature,
-      byte[] byCode,
-      int[] rows,
-      Range run,
-      byte[] isLeft,
-      int at) {
-    MemorySegment cells = chunk.bins();
-    long stride = index.features();
-    long start = feature - chunk.firstRow() * stride;
-    for (int i = 0, from = run.from(), count = run.size(); i < count; i++) {
-      isLeft[at + i] = byCode[cells.get(JAVA_BYTE, start + rows[from + i] * stride) & 0xFF];
-    }
+    return (rows, from, count, isLeft) -> {
+      for (int i = 0; i < count; i++) {
+        isLeft[i] = byCode[column[rows[from + i]] & 0xFF];
+      }
+    };
   }
 
   /** Each row is written to both sides and kept on one, since a branch would be a coin toss. */
