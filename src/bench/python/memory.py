@@ -78,7 +78,8 @@ def main(ghist: str, gigabytes: str = "10", limit: str = "512M", device: str = "
         table, free, limited = (Path(folder, name) for name in ("table", "free", "limited"))
         write(table, batches)
         print(f"{batches * BATCH_ROWS:,} x {COLUMNS}, {table.stat().st_size / 1e9:.1f} GB")
-        for index, options in (free, []), (limited, ["--memory", limit]):
+        settings: dict[Path, list[str]] = {free: [], limited: ["--memory", limit]}
+        for index, options in settings.items():
             runs = []
             for _ in range(RUNS):
                 index.unlink(missing_ok=True)

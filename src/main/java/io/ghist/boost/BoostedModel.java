@@ -109,9 +109,25 @@ public final class BoostedModel {
     }
     int rows = IndexRows.count(index);
     double[][] scores = new double[start.length][rows];
-    new Job(Job.checkThreads(threads), (_, _) -> {})
-        .forEachInBatches(
-            rows, TASK_ROWS, row -> predict(feature -> index.bin(row, feature), scores, row));
+    Job job = new Job(Job.checkThreads(threads), (_, _) -> {});
+    if (!FlatForest.suits(trees, index)) {
+      job.forEachInBatches(
+          rows, TASK_ROWS, row -> predict(feature -> index.bin(row, feature), scores, row));
+      return new Predictions(classes, scores);
+    }
+    FlatForest forest = new FlatForest(trees, cuts);
+    job.forEachInBatches(
+        Math.ceilDiv(rows, FlatForest.BLOCK),
+        TASK_ROWS / FlatForest.BLOCK,
+        block -> {
+          int first = block * FlatForest.BLOCK;
+          int end = first + Math.min(FlatForest.BLOCK, rows - first);
+          for (int output = 0; output < start.length; output++) {
+            Arrays.fill(scores[output], first, end, start[output]);
+          }
+          forest.add(index, first, end - first, scores);
+          Loss.of(classes.size()).link(scores, first, end, scores);
+        });
     return new Predictions(classes, scores);
   }
 

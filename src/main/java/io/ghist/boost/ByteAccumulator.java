@@ -16,11 +16,11 @@ import java.util.Arrays;
 final class ByteAccumulator implements Accumulator {
   private static final int LANES = Long.BYTES;
   private static final int CODES = 1 << Byte.SIZE;
-  
-/** The words of a row that are fetched together. */
-private static final int WORDS = 4;
 
-private static final int BLOCK = 1 << 10;
+  /** The words of a row that are fetched together. */
+  private static final int WORDS = 4;
+
+  private static final int BLOCK = 1 << 10;
 
   private final IndexRows index;
   private final long[][] counters;
@@ -47,7 +47,9 @@ private static final int BLOCK = 1 << 10;
             wanted = Math.min(BLOCK, to - at);
             count = takePairs(packed, rows, at, wanted);
             for (int group = 0; group < counters.length; group++) {
-              if (group % WORDS == 0) { takeWords(chunk, group, rows, at, count); }
+              if (group % WORDS == 0) {
+                takeWords(chunk, group, rows, at, count);
+              }
               if (index.features() - group * LANES > LANES / 2) {
                 countAll(counters[group], words[group % WORDS], pairs, count);
               } else {
@@ -57,9 +59,12 @@ private static final int BLOCK = 1 << 10;
             if (count < wanted) {
               flush(sums);
             }
-          } }); flush(sums); }
+          }
+        });
+    flush(sums);
+  }
 
-/** Fetches the pairs of as many rows as the counters have room for, and returns their number. */
+  /** Fetches the pairs of as many rows as the counters have room for, and returns their number. */
   private int takePairs(long[] packed, int[] rows, int from, int wanted) {
     long[] pairs = this.pairs;
     for (int i = 0; i < wanted; i++) {
@@ -87,7 +92,10 @@ private static final int BLOCK = 1 << 10;
     long stride = index.features();
     long start = (long) group * LANES - chunk.firstRow() * stride;
     long last = cells.byteSize() - WORDS * Long.BYTES;
-    long[] first = words[0]; long[] second = words[1]; long[] third = words[2]; long[] fourth = words[3];
+    long[] first = words[0];
+    long[] second = words[1];
+    long[] third = words[2];
+    long[] fourth = words[3];
     for (int i = 0; i < count; i++) {
       long at = start + rows[from + i] * stride;
       if (at > last) {
@@ -104,7 +112,9 @@ private static final int BLOCK = 1 << 10;
   private void takeLastWords(MemorySegment rest, int place) {
     long[] padded = new long[WORDS];
     MemorySegment.ofArray(padded).copyFrom(rest);
-    for (int word = 0; word < WORDS; word++) { words[word][place] = padded[word]; }
+    for (int word = 0; word < WORDS; word++) {
+      words[word][place] = padded[word];
+    }
   }
 
   private static void countAll(long[] counters, long[] words, long[] pairs, int count) {

@@ -3,6 +3,7 @@ package io.ghist.boost;
 import io.ghist.index.GHistIndexMatrix;
 import io.ghist.support.Job;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Copies of the columns that trees keep splitting on. Reading one feature from the rows of an index
  * misses the processor's cache in every row.
@@ -25,10 +26,14 @@ final class ColumnCache {
     reads = new long[index.features()];
     columns = new byte[index.features()][];
     Runtime heap = Runtime.getRuntime();
-    room = Math.min(index.indexBytes(), (heap.maxMemory() - heap.totalMemory() + heap.freeMemory()) / 4);
+    room =
+        Math.min(
+            index.indexBytes(), (heap.maxMemory() - heap.totalMemory() + heap.freeMemory()) / 4);
   }
 
-  /** Returns each row's bin as its low byte, for a reader of so many rows, if that pays and fits. */
+  /**
+   * Returns each row's bin as its low byte, for a reader of so many rows, if that pays and fits.
+   */
   byte @Nullable [] column(int feature, int wanted, Job job) {
     reads[feature] += wanted;
     if (columns[feature] == null

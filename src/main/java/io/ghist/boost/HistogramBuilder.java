@@ -4,7 +4,6 @@ import io.ghist.index.GHistIndexMatrix;
 import io.ghist.index.Layout;
 import io.ghist.support.Job;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
@@ -32,6 +31,8 @@ public final class HistogramBuilder {
 
   /** A task takes at most about so many cells, which lets an interrupt through. */
   private static final long MAX_CELLS = 1 << 26;
+
+  private static final int MERGED_PER_TASK = 1 << 15;
 
   private final IndexRows index;
   private final int threads;
@@ -94,27 +95,55 @@ public final class HistogramBuilder {
         Math.max(
             Math.min(all * cellsPerRow / (2 * threads), MAX_CELLS),
             (double) Math.max(MIN_CELLS, CELLS_PER_BIN * bins));
-    Merger[] mergers = new Merger[nodes.size()];
-    Arrays.setAll(mergers, _ -> new Merger());
-    Pieces.of(nodes, cells / cellsPerRow)
-        .forEach(
-            job,
-            (node, _, piece) -> {
-              long[] sums = new long[2 * bins + 2];
-              Accumulator accumulator =
-                  Objects.requireNonNullElseGet(idle.poll(), this::newAccumulator);
-              accumulator.add(gradients.packed, rows, piece, sums);
-              idle.add(accumulator);
-              mergers[node].add(sums);
-            });
-    List<GradientHistogram> histograms = new ArrayList<>();
-    for (Merger merger : mergers) {
-      histograms.add(new GradientHistogram(index.offsets, gradients, merger.sums));
-    }
+    Pieces pieces = Pieces.of(nodes, cells / cellsPerRow);
+    long[][] sums = new long[pieces.nodes().length][];
+    pieces.forEach(
+        job,
+        (_, number, piece) -> {
+          sums[number] = new long[2 * bins + 2];
+          Accumulator accumulator =
+              Objects.requireNonNullElseGet(idle.poll(), this::newAccumulator);
+          accumulator.add(gradients.packed, rows, piece, sums[number]);
+          idle.add(accumulator);
+        });
+    List<GradientHistogram> histograms =
+        merge(pieces.nodes(), sums, job).stream()
+            .map(each -> new GradientHistogram(index.offsets, gradients, each))
+            .toList();
     if (index.index.layout() == Layout.SPARSE) {
       job.forEach(histograms.size(), node -> fillUnstoredBins(histograms.get(node)));
     }
     return histograms;
+  }
+
+  /** Adds the sums of each node's pieces to its first, and returns those. */
+  private static List<long[]> merge(int[] nodes, long[][] sums, Job job) {
+    List<long[]> merged = new ArrayList<>();
+    for (int piece = 0; piece < nodes.length; piece++) {
+      if (nodes[piece] == merged.size()) {
+        merged.add(sums[piece]);
+      }
+    }
+    int further = nodes.length - merged.size();
+    if (further > 0) {
+      Pieces.of(List.of(new Range(0, sums[0].length)), (double) MERGED_PER_TASK / further)
+          .forEach(
+              job,
+              (_, _, stretch) -> {
+                for (int piece = 1; piece < nodes.length; piece++) {
+                  if (nodes[piece] == nodes[piece - 1]) {
+                    add(sums[piece], merged.get(nodes[piece]), stretch);
+                  }
+                }
+              });
+    }
+    return merged;
+  }
+
+  private static void add(long[] source, long[] target, Range stretch) {
+    for (int i = stretch.from(), to = stretch.to(); i < to; i++) {
+      target[i] += source[i];
+    }
   }
 
   private Accumulator newAccumulator() {
@@ -127,21 +156,6 @@ public final class HistogramBuilder {
       int bin = index.index.unstoredBin(f);
       for (int which = 0; bin != GHistIndexMatrix.MISSING && which < 2; which++) {
         histogram.sums[2 * (index.offsets[f] + bin) + which] = histogram.rest(f, which);
-      }
-    }
-  }
-
-  /** Keeps the sums of a node's first piece, and adds those of the others. */
-  private static final class Merger {
-    long[] sums = {};
-
-    synchronized void add(long[] piece) {
-      if (sums.length == 0) {
-        sums = piece;
-        return;
-      }
-      for (int i = 0; i < piece.length; i++) {
-        sums[i] += piece[i];
       }
     }
   }

@@ -1,11 +1,8 @@
 package io.ghist.boost;
 
-import java.util.Arrays;
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-
 import io.ghist.index.GHistIndexMatrix;
 import io.ghist.support.Job;
-import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.List;
 
 /** Moves the rows of nodes to their children, within one array and in the order that they had. */
@@ -14,17 +11,20 @@ final class RowPartition {
   private static final int BLOCK = 1 << 10;
 
   /** Writes 1 for each of some rows that goes left, and 0 for each other. */
-private interface Sides { void find(int[] rows, int from, int count, byte[] isLeft); }
+  private interface Sides {
+    void find(int[] rows, int from, int count, byte[] isLeft);
+  }
 
-private final IndexRows index;
+  private final IndexRows index;
   private final ColumnCache cache;
-private final int[] lefts;
+  private final int[] lefts;
   private final int[] rights;
 
   RowPartition(IndexRows index) {
     this.index = index;
     lefts = new int[IndexRows.count(index.index)];
-    rights = new int[lefts.length]; cache = new ColumnCache(index.index);
+    rights = new int[lefts.length];
+    cache = new ColumnCache(index.index);
   }
 
   /** Puts each node's left rows before its right ones, and returns where those start. */
@@ -32,8 +32,9 @@ private final int[] lefts;
     Pieces pieces = Pieces.of(nodes, PIECE_ROWS);
     int[] leftCounts = new int[pieces.nodes().length];
     Sides[] sides = new Sides[nodes.size()];
-Arrays.setAll(sides, node -> sides(splits.get(node), nodes.get(node).size(), job));
-pieces.forEach(job, (node, number, piece) -> leftCounts[number] = divide(rows, piece, sides[node]));
+    Arrays.setAll(sides, node -> sides(splits.get(node), nodes.get(node).size(), job));
+    pieces.forEach(
+        job, (node, number, piece) -> leftCounts[number] = divide(rows, piece, sides[node]));
     int[] middles = nodes.stream().mapToInt(Range::from).toArray();
     int[] leftStarts = new int[leftCounts.length];
     for (int i = 0; i < leftCounts.length; i++) {
@@ -74,7 +75,8 @@ pieces.forEach(job, (node, number, piece) -> leftCounts[number] = divide(rows, p
     if (column == null) {
       return (rows, from, count, isLeft) -> {
         for (int i = 0; i < count; i++) {
-          isLeft[i] = (byte) (split.goesLeft(index.index.bin(rows[from + i], split.feature())) ? 1 : 0);
+          isLeft[i] =
+              (byte) (split.goesLeft(index.index.bin(rows[from + i], split.feature())) ? 1 : 0);
         }
       };
     }

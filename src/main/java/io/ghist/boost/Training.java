@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * One run of boosting: each round takes the gradients of the loss, and fits a tree to each output.
  */
 final class Training {
+  private static final int FILLED_PER_TASK = 1 << 16;
+
   private final Settings settings;
   private final IndexRows index;
   private final Labels labels;
@@ -32,7 +34,7 @@ final class Training {
           "the validation data has other cuts than the training data; bin it with those");
     }
     this.settings = settings;
-    job = new Job(settings.threads(), (_, _) -> {});
+    job = Job.restless(settings.threads());
     index = new IndexRows(train);
     labels = Labels.of(train, settings.objective());
     start = Scores.start(labels);
@@ -92,7 +94,14 @@ final class Training {
   private int sample(int[] positions, double share) {
     int wanted = Math.clamp(Math.round(share * positions.length), 1, positions.length);
     if (wanted == positions.length) {
-      Arrays.setAll(positions, i -> i);
+      Pieces.of(List.of(new Range(0, wanted)), FILLED_PER_TASK)
+          .forEach(
+              job,
+              (_, _, piece) -> {
+                for (int i = piece.from(), to = piece.to(); i < to; i++) {
+                  positions[i] = i;
+                }
+              });
       return wanted;
     }
     for (int i = 0, taken = 0; i < positions.length; i++) {

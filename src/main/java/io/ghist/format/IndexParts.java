@@ -1,22 +1,18 @@
 package io.ghist.format;
 
-import static java.util.Objects.requireNonNull;
-
 import io.ghist.data.Categories;
 import io.ghist.data.HostColumn;
 import io.ghist.index.BinnedIndex;
 import io.ghist.index.Carried;
+import io.ghist.index.Concatenation;
 import io.ghist.index.GHistIndexMatrix;
 import io.ghist.support.GHistException;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
@@ -64,46 +60,15 @@ final class IndexParts {
   /** Returns the rows of the parts one after the other. It takes over the arena that they share. */
   static GHistIndexMatrix join(
       List<Path> paths, Function<Path, GHistIndexMatrix> reader, Arena arena) {
-    BinnedIndex.Contents first = null;
-    List<GHistIndexMatrix.Chunk> chunks = new ArrayList<>();
-    Map<Carried, List<HostColumn>> carried = new EnumMap<>(Carried.class);
-    long rows = 0;
-    for (Path path : paths) {
+    Concatenation all = new Concatenation();
+    GHistIndexMatrix first = reader.apply(paths.getFirst());
+    all.add(first);
+    for (Path path : paths.subList(1, paths.size())) {
       GHistIndexMatrix part = reader.apply(path);
-      if (first == null) {
-        first = part.contents();
-      } else {
-        checkAlike(part.contents(), path, first, paths.getFirst());
-        first.hits().add(part.contents().hits());
-      }
-      for (GHistIndexMatrix.Chunk chunk : part.chunks()) {
-        chunks.add(
-            new GHistIndexMatrix.Chunk(rows, chunk.rows(), chunk.bins(), chunk.rowPointers()));
-        rows += chunk.rows();
-      }
-      part.contents()
-          .carried()
-          .forEach(
-              (role, column) -> carried.computeIfAbsent(role, _ -> new ArrayList<>()).add(column));
+      checkAlike(part.contents(), path, first.contents(), paths.getFirst());
+      all.add(part);
     }
-    Map<Carried, HostColumn> joined = new EnumMap<>(Carried.class);
-    carried.forEach((role, columns) -> joined.put(role, join(columns, arena)));
-    return new GHistIndexMatrix(
-        new BinnedIndex.Contents(
-            requireNonNull(first).cuts(), rows, first.storage(), first.hits(), joined),
-        chunks,
-        arena);
-  }
-
-  private static HostColumn join(List<HostColumn> parts, Arena arena) {
-    HostColumn first = parts.getFirst();
-    return first.meaning() instanceof Categories
-        ? Categories.inOrderOfTexts(parts, arena)
-        : new HostColumn(
-                first.name(),
-                first.type(),
-                parts.stream().flatMap(part -> part.chunks().stream()).toList())
-            .meaning(first.meaning());
+    return all.index(first.cuts(), arena);
   }
 
   private static List<MatchResult> names(Path folder) {

@@ -20,10 +20,16 @@ public final class Job {
   /** Waking a parked thread takes about this long, so shorter waits spin. */
   private static final long SPIN_NANOS = 50_000;
 
+  /** How long the threads of a {@link #restless} job spin for the next loop. */
+  private static final long LINGER_NANOS = 500_000;
+
   private final Thread owner = Thread.currentThread();
   private final int threads;
   private final ProgressListener listener;
   private final Memory memory;
+  private final long lingerNanos;
+  private final AtomicInteger lingering = new AtomicInteger();
+  private volatile @Nullable Loop latest;
   private Phase phase = Phase.CUTS;
   private long work;
   private long done;
@@ -35,6 +41,11 @@ public final class Job {
 
   /** The same, under a limit on memory. */
   public Job(int threads, ProgressListener listener, Memory memory) {
+    this(threads, listener, memory, 0);
+  }
+
+  private Job(int threads, ProgressListener listener, Memory memory, long lingerNanos) {
+    this.lingerNanos = lingerNanos;
     this.memory = memory;
     this.threads = threads;
     this.listener = listener;
@@ -43,6 +54,11 @@ public final class Job {
   /** Starts a job on all cores that reports no progress. */
   public static Job quiet() {
     return new Job(Runtime.getRuntime().availableProcessors(), (_, _) -> {});
+  }
+
+  /** Starts a job of many short loops that do not nest, between which its helpers stay awake. */
+  public static Job restless(int threads) {
+    return new Job(threads, (_, _) -> {}, Memory.MACHINE, LINGER_NANOS);
   }
 
   /** Returns a user's number of threads, if it is one that a job can have. */
@@ -96,8 +112,13 @@ public final class Job {
   public void forEach(int count, IntConsumer task) {
     Loop loop = new Loop(count, task);
     try {
-      for (int i = Math.min(count, threads); i > 1; i--) {
-        POOLS.computeIfAbsent(threads - 1, Job::newPool).execute(loop);
+      if (lingerNanos > 0 && count > 1) {
+        latest = loop;
+      }
+      for (int i = Math.min(count, threads) - lingering.get(); i > 1; i--) {
+        POOLS
+            .computeIfAbsent(threads - 1, Job::newPool)
+            .execute(lingerNanos > 0 ? () -> helpOn(loop) : loop);
       }
     } catch (RuntimeException | Error e) {
       loop.fail(e);
@@ -116,6 +137,20 @@ public final class Job {
             task.accept(i);
           }
         });
+  }
+
+  /** A helper that stops lingering looks once more, since a new loop may have counted on it. */
+  private void helpOn(Loop first) {
+    for (Loop loop = first, done = null; loop != null && !loop.equals(done); loop = latest) {
+      loop.run();
+      done = loop;
+      lingering.incrementAndGet();
+      for (long start = System.nanoTime();
+          done.equals(latest) && System.nanoTime() - start < lingerNanos; ) {
+        Thread.yield();
+      }
+      lingering.decrementAndGet();
+    }
   }
 
   /**
@@ -168,8 +203,11 @@ public final class Job {
     void await() {
       long start = System.nanoTime();
       while (unfinished.get() > 0) {
-        if (System.nanoTime() - start < SPIN_NANOS) {
+        long waited = System.nanoTime() - start;
+        if (waited < SPIN_NANOS) {
           Thread.onSpinWait();
+        } else if (waited < lingerNanos) {
+          Thread.yield();
         } else {
           LockSupport.park(this);
         }

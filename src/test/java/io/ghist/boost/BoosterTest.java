@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.ghist.GHist;
 import io.ghist.data.Column;
+import io.ghist.data.HostColumn;
 import io.ghist.data.Table;
 import io.ghist.index.GHistIndexMatrix;
 import io.ghist.index.Layout;
@@ -155,6 +156,37 @@ class BoosterTest {
       assertThat(predicted.probability(0, 1)).isCloseTo(1.0 / classes, within(0.002));
       assertThat(predicted.probability(1, 0)).isCloseTo(0.8 + 0.2 / classes, within(0.002));
       assertThat(predicted.label(1)).isEqualTo("c0");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 2, 3})
+  void blocksOfRowsArePredictedAsSingleRowsAre(int classes) {
+    Table table =
+        random(3001, 6, y -> classes == 0 ? y : Math.clamp(Math.round(y), 0, classes - 1));
+    List<Column> columns = new ArrayList<>(table.columns());
+    HostColumn y = (HostColumn) columns.getLast();
+    columns.add(
+        Column.of(
+            "c",
+            IntStream.range(0, 3001)
+                .mapToObj(row -> "c" + Math.round(y.getDouble(row) * 7 + row % 80))
+                .toArray(String[]::new)));
+    try (GHistIndexMatrix index = GHIST.index(Table.of(columns))) {
+      BoostedModel model =
+          Booster.builder()
+              .objective(classes == 0 ? Objective.REGRESSION : Objective.CLASSIFICATION)
+              .trees(9)
+              .build()
+              .train(index);
+      assertThat(FlatForest.suits(model.trees, index)).isTrue();
+      Predictions all = model.predict(index);
+
+      for (int row = 0; row < index.rows(); row++) {
+        Predictions one = model.predictBins(index.row(row));
+        assertThat(classes == 0 ? all.value(row) : all.probability(row, 1))
+            .isEqualTo(classes == 0 ? one.value(0) : one.probability(0, 1));
+      }
     }
   }
 
