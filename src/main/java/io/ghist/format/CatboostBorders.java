@@ -42,7 +42,7 @@ final class CatboostBorders {
         text.write(f + "\t" + (double) -Float.MAX_VALUE + end);
       }
       for (double border : TrainerExport.bounds(cuts.feature(f), Trainer.CATBOOST)) {
-        text.write(f + "\t" + (Double.isInfinite(border) ? "-inf" : Double.toString(border)) + end);
+        text.write(f + "\t" + TrainerExport.text(border) + end);
       }
     }
     text.flush();

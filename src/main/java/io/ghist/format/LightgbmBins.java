@@ -24,8 +24,7 @@ final class LightgbmBins {
         json.writeNumberField(FEATURE, f);
         json.writeArrayFieldStart(BOUNDS);
         for (double bound : TrainerExport.bounds(cuts.feature(f), Trainer.LIGHTGBM)) {
-          // LightGBM would read a string as 0, while this number overflows in every reader.
-          json.writeNumber(Double.isInfinite(bound) ? "-1e999" : Double.toString(bound));
+          json.writeNumber(TrainerExport.text(bound));
         }
         json.writeEndArray();
         json.writeEndObject();

@@ -58,6 +58,13 @@ final class TrainerExport {
         .toArray();
   }
 
+  /**
+   * Spells a bound. The trainers read no word for -inf, but they do read a number that overflows.
+   */
+  static String text(double bound) {
+    return bound == Double.NEGATIVE_INFINITY ? "-1e999" : Double.toString(bound);
+  }
+
   static List<String> warnings(HistogramCuts cuts, Trainer trainer) {
     List<String> warnings = new ArrayList<>();
     String inType = " in " + trainer + "'s " + trainer.precision();

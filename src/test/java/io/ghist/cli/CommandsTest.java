@@ -76,6 +76,18 @@ class CommandsTest {
   }
 
   @Test
+  void cutsPrintsWhatItSavesForATrainer() throws IOException {
+    Run warned = Run.of(folder, "cuts @index --format CatBoost");
+    assertThat(warned.out()).contains("0\t2.49999976");
+    assertThat(warned.err()).contains("warning", "-999");
+    run("build @in.arrow -o @index");
+    for (String format : new String[] {"xgboost", "lightgbm", "catboost"}) {
+      assertThat(run("cuts @index -o @theirs --format " + format)).isEmpty();
+      assertThat(folder.resolve("theirs")).hasContent(run("cuts @index --format " + format));
+    }
+  }
+
+  @Test
   void cutsPrintsJson() throws IOException {
     JsonNode features =
         new ObjectMapper().readTree(run("cuts @index --format json")).get("features");
