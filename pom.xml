@@ -322,8 +322,31 @@
       </dependencies>
     </profile>
     <profile>
+      <!-- One test compares bins with XGBoost's, through the native library in this jar. -->
+      <id>xgboost</id>
+      <activation>
+        <property>
+          <name>!ghist.noSpark</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>ml.dmlc</groupId>
+          <artifactId>xgboost4j_2.12</artifactId>
+          <version>3.4.0</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
       <!--
-        -Dghist.noSpark builds all else without downloading Spark or Smile, as the launcher does.
+        -Dghist.noSpark builds all else without downloading Spark, Smile or XGBoost, as the launcher does.
         -Psmile beside it brings Smile back.
       -->
       <id>no-spark</id>
@@ -342,6 +365,7 @@
                 <exclude>${ghist.alsoExcluded}</exclude>
               </excludes>
               <testExcludes>
+                <exclude>io/ghist/xgboost/**</exclude>
                 <exclude>io/ghist/spark/**</exclude>
                 <exclude>${ghist.alsoExcluded}</exclude>
               </testExcludes>
