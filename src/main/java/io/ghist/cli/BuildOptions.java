@@ -50,7 +50,10 @@ final class BuildOptions {
       Command.option(
           "layout", "auto|dense|sparse", "How bins are stored. Default: auto, the smaller.");
   private static final Option CUTS =
-      Command.option("cuts", "INDEX_OR_JSON", "Apply these cuts, by column name.");
+      Command.option(
+          "cuts",
+          "INDEX_OR_JSON",
+          "Apply these cuts: ghist's by name, another trainer's by position.");
   private static final Option BITS =
       Command.option("bits", "8|16|32", "The width of a bin. Default: the narrowest.");
   private static final Option DEVICE =
