@@ -147,7 +147,7 @@ public final class Job {
       lingering.incrementAndGet();
       for (long start = System.nanoTime();
           done.equals(latest) && System.nanoTime() - start < lingerNanos; ) {
-        Thread.yield();
+        Thread.onSpinWait();
       }
       lingering.decrementAndGet();
     }
@@ -203,11 +203,8 @@ public final class Job {
     void await() {
       long start = System.nanoTime();
       while (unfinished.get() > 0) {
-        long waited = System.nanoTime() - start;
-        if (waited < SPIN_NANOS) {
+        if (System.nanoTime() - start < Math.max(SPIN_NANOS, lingerNanos)) {
           Thread.onSpinWait();
-        } else if (waited < lingerNanos) {
-          Thread.yield();
         } else {
           LockSupport.park(this);
         }
