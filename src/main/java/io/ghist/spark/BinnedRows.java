@@ -38,6 +38,26 @@ final class BinnedRows implements Iterator<InternalRow> {
       int[] ordinals)
       implements Serializable {}
 
+  /**
+   * The bins at hand, which the end of a task frees. A task keeps its listeners until then, and
+   * after a coalesce it reads many partitions, so this must not lead to their buffers.
+   */
+  private static final class OpenIndex implements TaskCompletionListener {
+    @Nullable GHistIndexMatrix index;
+
+    @Override
+    public void onTaskCompletion(TaskContext task) {
+      release();
+    }
+
+    void release() {
+      if (index != null) {
+        index.close();
+        index = null;
+      }
+    }
+  }
+
   /** A batch costs a table or a count for each bin, which this much data per bin repays. */
   private static final long BYTES_PER_BIN = 256;
 
@@ -51,7 +71,7 @@ final class BinnedRows implements Iterator<InternalRow> {
   private final BinValues values;
   private final JoinedRow joined = new JoinedRow();
   private final @Nullable ProjectingInternalRow projection;
-  private @Nullable GHistIndexMatrix index;
+  private final OpenIndex open = new OpenIndex();
   private int row;
   private boolean ready;
 
@@ -67,7 +87,7 @@ final class BinnedRows implements Iterator<InternalRow> {
             ? null
             : new ProjectingInternalRow(
                 plan.leaving, CollectionConverters.asScala(ordinals).toIndexedSeq());
-    TaskContext.get().addTaskCompletionListener((TaskCompletionListener) _ -> release());
+    TaskContext.get().addTaskCompletionListener(open);
   }
 
   static BinnedRows ofRows(Iterator<InternalRow> rows, Plan plan) {
@@ -89,7 +109,7 @@ final class BinnedRows implements Iterator<InternalRow> {
   @Override
   public boolean hasNext() {
     while (!ready) {
-      if (index != null && row < index.rows()) {
+      if (open.index != null && row < open.index.rows()) {
         ready = values.read(row++);
       } else if (!binBatch()) {
         return false;
@@ -114,14 +134,14 @@ final class BinnedRows implements Iterator<InternalRow> {
 
   /** Returns false if there are no more rows. */
   private boolean binBatch() {
-    release();
+    open.release();
     List<Block> blocks = window.advance(cells);
     if (!blocks.isEmpty()) {
-      index = binning.bin(blocks, values.needSparse(), site);
-      values.start(index);
+      open.index = binning.bin(blocks, values.needSparse(), site);
+      values.start(open.index);
       row = 0;
     }
-    return index != null;
+    return open.index != null;
   }
 
   private static long batchBytes(Plan plan) {
@@ -129,12 +149,5 @@ final class BinnedRows implements Iterator<InternalRow> {
     boolean onCpu =
         Partitions.site().gpu().isEmpty() && plan.binning.settings().device().matches("auto|cpu");
     return onCpu ? Math.clamp(wanted, MIN_BATCH_BYTES, MAX_BATCH_BYTES) : MAX_BATCH_BYTES;
-  }
-
-  private void release() {
-    if (index != null) {
-      index.close();
-      index = null;
-    }
   }
 }

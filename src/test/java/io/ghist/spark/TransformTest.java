@@ -200,6 +200,33 @@ class TransformTest {
         .containsExactly(Vectors.dense(1, 0), Vectors.dense(0, 1));
   }
 
+  /** Each partition has buffers of over 4 MB. */
+  @Test
+  void aTaskDropsTheBuffersOfPartitionsThatItHasRead() {
+    String[] columns = IntStream.range(0, 8).mapToObj(i -> "id as x" + i).toArray(String[]::new);
+    Dataset<Row> data = spark.range(0, 100, 1, 100).selectExpr(columns);
+    GHistModel model =
+        new GHistDiscretizer().setInputCols(data.columns()).setOutputCol("bins").fit(data.limit(9));
+    List<Long> growth =
+        model
+            .transform(data)
+            .coalesce(1)
+            .javaRDD()
+            .mapPartitions(
+                rows -> {
+                  long before = liveHeap();
+                  rows.forEachRemaining(_ -> {});
+                  return List.of(liveHeap() - before).iterator();
+                })
+            .collect();
+    assertThat(growth.getFirst()).isLessThan(200L << 20);
+  }
+
+  private static long liveHeap() {
+    System.gc();
+    return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+  }
+
   private static List<String> texts(Dataset<Row> data) {
     return data.collectAsList().stream().map(Row::toString).toList();
   }
