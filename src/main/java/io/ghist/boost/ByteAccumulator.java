@@ -20,7 +20,7 @@ final class ByteAccumulator implements Accumulator {
   /** The words of a row that are fetched together. */
   private static final int WORDS = 4;
 
-  private static final int BLOCK = 1 << 10;
+  private static final int BLOCK = 1 << 11;
 
   private final IndexRows index;
   private final long[][] counters;

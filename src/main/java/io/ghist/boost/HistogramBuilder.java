@@ -34,10 +34,14 @@ public final class HistogramBuilder {
 
   private static final int MERGED_PER_TASK = 1 << 15;
 
+  private static final int TASKS_PER_THREAD = 4;
+
   private final IndexRows index;
   private final int threads;
   private final double cellsPerRow;
   private final Queue<Accumulator> idle = new ConcurrentLinkedQueue<>();
+
+  private final Queue<long[]> zeroed = new ConcurrentLinkedQueue<>();
 
   /** Builds on all cores. */
   public HistogramBuilder(GHistIndexMatrix index) {
@@ -93,14 +97,17 @@ public final class HistogramBuilder {
     long all = nodes.stream().mapToLong(Range::size).sum();
     double cells =
         Math.max(
-            Math.min(all * cellsPerRow / (2 * threads), MAX_CELLS),
+            Math.min(all * cellsPerRow / (TASKS_PER_THREAD * threads), MAX_CELLS),
             (double) Math.max(MIN_CELLS, CELLS_PER_BIN * bins));
     Pieces pieces = Pieces.of(nodes, cells / cellsPerRow);
     long[][] sums = new long[pieces.nodes().length][];
     pieces.forEach(
         job,
-        (_, number, piece) -> {
-          sums[number] = new long[2 * bins + 2];
+        (node, number, piece) -> {
+          // A node's first sums become its histogram, and the others come back.
+          boolean first = number == 0 || pieces.nodes()[number - 1] != node;
+          long[] spare = first ? null : zeroed.poll();
+          sums[number] = spare != null ? spare : new long[2 * bins + 2];
           Accumulator accumulator =
               Objects.requireNonNullElseGet(idle.poll(), this::newAccumulator);
           accumulator.add(gradients.packed, rows, piece, sums[number]);
@@ -117,7 +124,7 @@ public final class HistogramBuilder {
   }
 
   /** Adds the sums of each node's pieces to its first, and returns those. */
-  private static List<long[]> merge(int[] nodes, long[][] sums, Job job) {
+  private List<long[]> merge(int[] nodes, long[][] sums, Job job) {
     List<long[]> merged = new ArrayList<>();
     for (int piece = 0; piece < nodes.length; piece++) {
       if (nodes[piece] == merged.size()) {
@@ -132,17 +139,23 @@ public final class HistogramBuilder {
               (_, _, stretch) -> {
                 for (int piece = 1; piece < nodes.length; piece++) {
                   if (nodes[piece] == nodes[piece - 1]) {
-                    add(sums[piece], merged.get(nodes[piece]), stretch);
+                    move(sums[piece], merged.get(nodes[piece]), stretch);
                   }
                 }
               });
     }
+    for (int piece = 1; piece < nodes.length; piece++) {
+      if (nodes[piece] == nodes[piece - 1]) {
+        zeroed.add(sums[piece]);
+      }
+    }
     return merged;
   }
 
-  private static void add(long[] source, long[] target, Range stretch) {
+  private static void move(long[] source, long[] target, Range stretch) {
     for (int i = stretch.from(), to = stretch.to(); i < to; i++) {
       target[i] += source[i];
+      source[i] = 0;
     }
   }
 

@@ -13,7 +13,6 @@ import io.ghist.index.FeatureCuts;
 import io.ghist.index.GHistIndexMatrix;
 import io.ghist.support.GHistException;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -52,8 +51,7 @@ record Labels(String name, List<String> classes, double[] values, double @Nullab
                   firstRows.size() < 2 ? "only one value" : "more than " + MAX_CLASSES + " values",
                   MAX_CLASSES));
     }
-    List<String> classes =
-        new TreeMap<>(firstRows).values().stream().map(row -> text(column, row)).toList();
+    List<String> classes = firstRows.values().stream().map(row -> text(column, row)).toList();
     return numbered(index, column, values, classes, "");
   }
 
@@ -122,37 +120,57 @@ record Labels(String name, List<String> classes, double[] values, double @Nullab
             new FeatureCuts(column.name(), classes, false),
             column.meaning(),
             column.type().valueType());
-    Map<Double, Integer> positions = new HashMap<>();
+    double[] known = {};
+    double[] positions = {};
     for (int row = 0; row < values.length; row++) {
-      int at = row;
-      if (Math.abs(values[row]) >= 0x1p53 && !column.type().valueType().isFloat()) {
-        // Neighbours are one double there, and would silently become one class.
-        throw inRow(column, "is too large a number for a class", row, where, "store it as text");
+      int found = Arrays.binarySearch(known, values[row]);
+      if (found < 0) {
+        found = -found - 1;
+        positions = inserted(positions, found, position(column, row, match, where));
+        known = inserted(known, found, values[row]);
       }
-      values[row] =
-          positions.computeIfAbsent(
-              values[row],
-              _ ->
-                  match
-                      .bin(text(column, at))
-                      .orElseThrow(
-                          () ->
-                              inRow(
-                                  column,
-                                  "is '" + text(column, at) + "'",
-                                  at,
-                                  where,
-                                  "the training rows have no such class")));
+      values[row] = positions[found];
     }
+  }
+
+  private static int position(HostColumn column, int row, CategoryMatch match, String where) {
+    if (Math.abs(column.getDouble(row)) >= 0x1p53 && !column.type().valueType().isFloat()) {
+      // Neighbours are one double there, and would silently become one class.
+      throw inRow(column, "is too large a number for a class", row, where, "store it as text");
+    }
+    String text = text(column, row);
+    return match
+        .bin(text)
+        .orElseThrow(
+            () ->
+                inRow(
+                    column,
+                    "is '" + text + "'",
+                    row,
+                    where,
+                    "the training rows have no such class"));
   }
 
   /** Returns the first row of each value, and stops at one more value than {@code most}. */
   private static Map<Double, Integer> firstRows(double[] values, int most) {
-    Map<Double, Integer> rows = new HashMap<>();
-    for (int row = 0; row < values.length && rows.size() <= most; row++) {
-      rows.putIfAbsent(values[row], row);
+    Map<Double, Integer> rows = new TreeMap<>();
+    double[] known = {};
+    for (int row = 0; row < values.length && known.length <= most; row++) {
+      int found = Arrays.binarySearch(known, values[row]);
+      if (found < 0) {
+        known = inserted(known, -found - 1, values[row]);
+        rows.put(values[row], row);
+      }
     }
     return rows;
+  }
+
+  /** A short sorted array is searched without the boxing that a map would take in every row. */
+  private static double[] inserted(double[] values, int at, double value) {
+    double[] longer = Arrays.copyOf(values, values.length + 1);
+    System.arraycopy(values, at, longer, at + 1, values.length - at);
+    longer[at] = value;
+    return longer;
   }
 
   /** An index carries its label as it came, so the cuts' missing value is still in it. */

@@ -94,12 +94,17 @@ final class RowPartition {
 
   /** Each row is written to both sides and kept on one, since a branch would be a coin toss. */
   private int deal(int[] rows, int from, int count, byte[] isLeft, int leftAt, int rightAt) {
+    int[] lefts = this.lefts;
+    int[] rights = this.rights;
     int left = leftAt;
+    int right = rightAt;
     for (int i = 0; i < count; i++) {
       int row = rows[from + i];
+      int side = isLeft[i];
       lefts[left] = row;
-      rights[rightAt + i - (left - leftAt)] = row;
-      left += isLeft[i];
+      rights[right] = row;
+      left += side;
+      right += 1 - side;
     }
     return left;
   }
