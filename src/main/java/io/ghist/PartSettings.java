@@ -39,7 +39,8 @@ public record PartSettings(
             .maxBins(maxBins)
             .categorical(categorical.toArray(String[]::new))
             .device(deviceAt(site))
-            .threads(site.threads());
+            .threads(site.threads())
+            .listener(SparingListener.SHARED);
     carried.forEach(
         (role, column) -> {
           switch (role) {

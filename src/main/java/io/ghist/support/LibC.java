@@ -10,7 +10,6 @@ import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +28,7 @@ final class LibC {
 
   /** An open file, for the one thing that a channel cannot do with it. */
   interface Descriptor extends AutoCloseable {
-    /** Returns whether the disk has room for the file to grow to this size. */
+    /** Sets room aside for the file to grow to this size, and returns whether there was any. */
     boolean claim(long bytes) throws IOException;
 
     @Override
@@ -64,11 +63,10 @@ final class LibC {
     }
   }
 
-  /** Only Linux sets room aside. Elsewhere the room is just looked at. */
+  /** Only Linux sets room aside. */
   static Descriptor open(Path file) {
     if (!LINUX) {
-      return bytes ->
-          Files.getFileStore(file.toAbsolutePath().getParent()).getUsableSpace() >= bytes;
+      return _ -> true;
     }
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment name = arena.allocateFrom(file.toString());
@@ -78,6 +76,7 @@ final class LibC {
 
   private record LinuxFile(int number) implements Descriptor {
     static final int O_RDWR = 2;
+    static final int ENOSPC = 28;
     static final MethodHandle OPEN =
         link("open", FunctionDescriptor.of(JAVA_INT, ValueLayout.ADDRESS, JAVA_INT));
     static final MethodHandle FALLOCATE =
@@ -85,8 +84,12 @@ final class LibC {
     static final MethodHandle CLOSE = link("close", FunctionDescriptor.of(JAVA_INT, JAVA_INT));
 
     @Override
-    public boolean claim(long bytes) {
-      return call(FALLOCATE, number, 0L, bytes) == 0;
+    public boolean claim(long bytes) throws IOException {
+      int error = call(FALLOCATE, number, 0L, bytes);
+      if (error != 0 && error != ENOSPC) {
+        throw new IOException("posix_fallocate failed with error " + error);
+      }
+      return error == 0;
     }
 
     @Override

@@ -43,7 +43,8 @@ public final class Spool {
     Path path = create(folder);
     try (LibC.Descriptor descriptor = LibC.open(path);
         FileChannel file = open(path, folder)) {
-      if (!descriptor.claim(bytes)) {
+      // A claim that is too large would fill the disk before it fails.
+      if (folder.toFile().getUsableSpace() < bytes || !descriptor.claim(bytes)) {
         throw new GHistException(
             "cannot %s %s: there is no room for %s more; name another folder with --temp, or allow more --memory"
                 .formatted(VERB, folder, Sizes.bytes(bytes)));
