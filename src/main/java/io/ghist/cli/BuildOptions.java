@@ -117,6 +117,13 @@ final class BuildOptions {
     alsoIgnored.add(name);
   }
 
+  /** Sets how text is read, unless the user has said so. */
+  void byDefault(TextSetting setting, String value) {
+    if (!arguments.has(requireNonNull(TEXT_OPTIONS.get(setting)))) {
+      settings.text(setting, value);
+    }
+  }
+
   @Nullable HistogramCuts savedCuts() {
     Path cuts = arguments.path(CUTS);
     return cuts == null ? null : CutsFile.read(cuts);

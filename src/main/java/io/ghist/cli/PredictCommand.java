@@ -5,6 +5,7 @@ import io.ghist.boost.BoostedModel;
 import io.ghist.boost.ModelFile;
 import io.ghist.boost.Predictions;
 import io.ghist.format.Outputs;
+import io.ghist.format.TextSetting;
 import io.ghist.index.GHistIndexMatrix;
 import io.ghist.support.Job;
 import java.io.PrintStream;
@@ -56,6 +57,8 @@ final class PredictCommand implements Command {
     BoostedModel model = ModelFile.read(files.getFirst());
     // Among sparse features, the label would be reported as one that the cuts do not know.
     options.ignore(model.label());
+    // Predictions are matched with their rows by position, so no row may drop out.
+    options.byDefault(TextSetting.EMPTY_ROWS, "keep");
     String advice =
         "the model; give its table instead, or build it with --cuts " + files.getFirst();
     Job job = new Job(options.threads(), progress);

@@ -15,8 +15,13 @@ final class CsvRows {
    *
    * @param delimiter a space stands for any run of spaces and tabs
    * @param arff whether there are single quotes, backslashes and comments too
+   * @param keepsEmptyRows whether a whole row of only delimiters is data
    */
-  record Dialect(char delimiter, boolean arff) {}
+  record Dialect(char delimiter, boolean arff, boolean keepsEmptyRows) {
+    Dialect(char delimiter, boolean arff) {
+      this(delimiter, arff, false);
+    }
+  }
 
   /** Bytes that must follow the text in its array, since it is read a word at a time. */
   static final int SLACK = Long.BYTES;
@@ -29,6 +34,7 @@ final class CsvRows {
 
   private final byte delimiter;
   private final boolean arff;
+  private final boolean keepsEmptyRows;
   private final byte otherQuote;
   private byte[] bytes = {};
   private int end;
@@ -50,6 +56,7 @@ final class CsvRows {
   CsvRows(Dialect dialect) {
     delimiter = (byte) dialect.delimiter;
     arff = dialect.arff;
+    keepsEmptyRows = dialect.keepsEmptyRows;
     otherQuote = (byte) (arff ? '\'' : '"');
   }
 
@@ -215,7 +222,7 @@ final class CsvRows {
               : "text follows a closing quote; close every quote, and write one inside a field twice";
       return false;
     }
-    if (isEmptyFrom(first)) {
+    if (isEmptyFrom(first) && !(keepsEmptyRows && width > 1 && count >= width)) {
       boolean kept = width == 1 && !arff;
       emptyRows += (kept ? opening != '"' : count > 1) ? 1 : 0;
       if (!kept) {

@@ -169,7 +169,9 @@ final class CsvSniffer {
   }
 
   private CsvLayout layout(long linesAbove, List<String> names, boolean header) {
-    return new CsvLayout(file, new CsvRows.Dialect(delimiter, false), linesAbove, names, header);
+    boolean keepsEmptyRows = "keep".equals(TextSetting.EMPTY_ROWS.in(options));
+    return new CsvLayout(
+        file, new CsvRows.Dialect(delimiter, false, keepsEmptyRows), linesAbove, names, header);
   }
 
   /** A row fits if it has the width, give or take a trailing delimiter in it or in the others. */

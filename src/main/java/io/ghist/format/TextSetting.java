@@ -18,7 +18,9 @@ public enum TextSetting {
   /** How many lines stand above the table. */
   SKIP("skip", "N", "Pass over the first N lines of each file"),
   /** The order of day, month and year in a date such as 01/02/03. */
-  DATE_ORDER("date-order", "dmy|mdy|ymd", "The order of day, month and year in 01/02/03");
+  DATE_ORDER("date-order", "dmy|mdy|ymd", "The order of day, month and year in 01/02/03"),
+  /** Whether a row of only delimiters is padding, or a row in which every cell is missing. */
+  EMPTY_ROWS("empty-rows", "skip|keep", "What becomes of rows of only delimiters");
 
   /** The delimiter of a file with one column, which no line holds. */
   static final char NO_DELIMITER = '\n';

@@ -52,6 +52,19 @@ class TrainAndPredictTest {
   }
 
   @Test
+  void aRowInWhichEverythingIsMissingHasItsPrediction() throws IOException {
+    Files.writeString(folder.resolve("holes.csv"), "x,c\n1,red\n,\n\n30,blue\n,\n");
+    Files.writeString(folder.resolve("na.csv"), "x,c\n1,red\nNA,NA\n30,blue\nNA,NA\n");
+    output("predict @model @holes.csv -o @out");
+    output("predict @model @na.csv -o @expected");
+
+    assertThat(lines("out")).hasSize(5).isEqualTo(lines("expected"));
+    assertThat(Run.of(folder, "predict @model @holes.csv --empty-rows skip -o @out").err())
+        .contains("left out: 2");
+    assertThat(lines("out")).hasSize(3);
+  }
+
+  @Test
   void aTableItsIndexAndItsPartsGiveOneModel() throws IOException {
     Files.createDirectory(folder.resolve("parts"));
     Files.copy(folder.resolve("in.ghist"), folder.resolve("parts/part-00000-of-00001.ghist"));
