@@ -156,6 +156,7 @@ final class ModelParser {
     String name = null;
     String below = null;
     List<String> categories = null;
+    boolean except = false;
     boolean other = false;
     String missing = null;
     Double gain = null;
@@ -165,7 +166,10 @@ final class ModelParser {
         case "value" -> value = finite();
         case "feature" -> name = text();
         case "below" -> below = json.hasToken(JsonToken.VALUE_NULL) ? null : text();
-        case "categories" -> categories = list(_ -> text());
+        case "categories", "except" -> {
+          except = json.currentName().equals("except");
+          categories = list(_ -> text());
+        }
         case "other" -> other = json.getBooleanValue();
         case "missing" -> missing = text();
         case "gain" -> gain = number(text());
@@ -186,7 +190,7 @@ final class ModelParser {
             position,
             feature.isCategorical() ? 0 : lastLeftBin(feature, below),
             feature.isCategorical()
-                ? leftBins(feature, given(categories, "categories"), other)
+                ? leftBins(feature, given(categories, "categories"), except, other)
                 : null,
             "left".equals(missing),
             given(gain, "gain"));
@@ -204,7 +208,8 @@ final class ModelParser {
     return bin;
   }
 
-  private BitSet leftBins(FeatureCuts feature, List<String> categories, boolean other) {
+  private BitSet leftBins(
+      FeatureCuts feature, List<String> categories, boolean except, boolean other) {
     List<String> all = feature.categories();
     Map<String, Integer> bins =
         categoryBins.computeIfAbsent(
@@ -216,6 +221,9 @@ final class ModelParser {
       int bin = bins.getOrDefault(category, -1);
       require(bin >= 0, "'" + category + "' is no category of feature '" + feature.name() + "'");
       left.set(bin);
+    }
+    if (except) {
+      left.flip(0, all.size());
     }
     feature.otherBin().ifPresent(bin -> left.set(bin, other));
     return left;

@@ -13,6 +13,12 @@ import java.util.List;
 
 /** Writes a model's JSON, with splits in terms of values and not of bins. */
 final class ModelWriter {
+  /**
+   * Past so many categories on the left, a split lists the shorter side. One side holds all that
+   * its node did not see, which would otherwise be repeated throughout a tree.
+   */
+  private static final int FEW_CATEGORIES = 16;
+
   private final BoostedModel model;
   private final JsonGenerator json;
 
@@ -82,10 +88,15 @@ final class ModelWriter {
 
   private void categories(FeatureCuts feature, BitSet leftBins) throws IOException {
     List<String> all = feature.categories();
-    json.writeFieldName("categories");
+    BitSet listed = leftBins.get(0, all.size());
+    boolean except = listed.cardinality() > Math.max(FEW_CATEGORIES, all.size() / 2);
+    if (except) {
+      listed.flip(0, all.size());
+    }
+    json.writeFieldName(except ? "except" : "categories");
     PrettyPrinter byLine = json.getPrettyPrinter();
     json.setPrettyPrinter(new DefaultPrettyPrinter());
-    IndexJson.writeTexts(json, leftBins.get(0, all.size()).stream().mapToObj(all::get).toList());
+    IndexJson.writeTexts(json, listed.stream().mapToObj(all::get).toList());
     json.setPrettyPrinter(byLine);
     if (feature.otherBin().isPresent()) {
       json.writeBooleanField("other", leftBins.get(feature.otherBin().getAsInt()));

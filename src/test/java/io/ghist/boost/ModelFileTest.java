@@ -62,6 +62,23 @@ class ModelFileTest {
   }
 
   @Test
+  void aSplitDoesNotListAllTheCategoriesThatItsNodeLacks() throws IOException {
+    int categories = 1000;
+    String[] names = new String[2 * categories];
+    Arrays.setAll(names, row -> "c" + row % categories);
+    double[] labels = new SplittableRandom(1).doubles(names.length).toArray();
+    GHist ghist = GHist.builder().label("y").maxBins(categories - 10).build();
+    try (GHistIndexMatrix index =
+        ghist.index(Table.of(Column.of("c", names), Column.of("y", labels)))) {
+      BoostedModel model = Booster.builder().trees(1).build().train(index);
+      byte[] file = bytes(model);
+
+      assertThat(read(file).trees).isEqualTo(model.trees);
+      assertThat(new String(file, UTF_8).split("\"c\\d", 0)).hasSizeLessThan(7 * categories);
+    }
+  }
+
+  @Test
   void theDeepestTreeReadsBack() throws IOException {
     BoostedModel small = read(fixture());
     Tree tree = new Tree.Leaf(1);
