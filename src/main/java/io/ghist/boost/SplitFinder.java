@@ -67,10 +67,14 @@ final class SplitFinder {
       missingGradient -= sums[2 * bin];
       missingHessian -= sums[2 * bin + 1];
     }
+    boolean anyMissing = (missingGradient | missingHessian) != 0;
+    if (count < (anyMissing ? 1 : 2)) {
+      // So it is with most features of sparse rows.
+      return;
+    }
     if (cuts.feature(feature).isCategorical()) {
       sortByLeafValue(count);
     }
-    boolean anyMissing = (missingGradient | missingHessian) != 0;
     // With every bin on the left, this is the split of the present against the missing.
     scan(feature, count, 0, 0, anyMissing);
     if (anyMissing) {
