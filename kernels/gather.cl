@@ -3,8 +3,8 @@
 
 KERNEL void gather(global const uchar* data, global const Column* columns,
                    global const ulong* row_weights, uint part_rows, global const uint* wanted,
-                   global const uint* starts, global Key* out_keys,
-                   global ulong* out_weights, global uint* absent) {
+                   global const uint* starts, global Key* out_keys, global ulong* out_weights,
+                   global uint* absent) {
   global const Column* column = columns + wanted[get_group_id(0)];
   uint out = starts[get_group_id(0)];
   uint start = get_group_id(1) * part_rows;
