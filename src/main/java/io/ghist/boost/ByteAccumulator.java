@@ -13,7 +13,7 @@ import java.util.Arrays;
  * <p>It takes eight features of a block of rows at a time, so that their counters stay in the first
  * cache, and fetches their cells in a loop of its own, where many cache misses overlap.
  */
-final class ByteAccumulator implements Accumulator {
+final class ByteAccumulator {
   private static final int LANES = Long.BYTES;
   private static final int CODES = 1 << Byte.SIZE;
 
@@ -37,8 +37,8 @@ final class ByteAccumulator implements Accumulator {
     counters = new long[Math.ceilDiv(index.features(), LANES)][LANES * CODES];
   }
 
-  @Override
-  public void add(long[] packed, int[] rows, Range range, long[] sums) {
+  /** Adds some rows to the sums of a histogram, which no other thread uses. */
+  void add(long[] packed, int[] rows, Range range, long[] sums) {
     index.forEachRun(
         rows,
         range,

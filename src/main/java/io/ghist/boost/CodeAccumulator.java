@@ -4,7 +4,7 @@ import io.ghist.index.CodeBuffer;
 import io.ghist.index.GHistIndexMatrix;
 
 /** Adds rows of any layout and width, in time that follows the codes that they store. */
-final class CodeAccumulator implements Accumulator {
+final class CodeAccumulator {
   private final IndexRows index;
   private final CodeBuffer buffer;
   private final int[] codes;
@@ -15,8 +15,8 @@ final class CodeAccumulator implements Accumulator {
     codes = new int[index.features()];
   }
 
-  @Override
-  public void add(long[] packed, int[] rows, Range range, long[] sums) {
+  /** Adds some rows to the sums of a histogram, which no other thread uses. */
+  void add(long[] packed, int[] rows, Range range, long[] sums) {
     index.forEachRun(
         rows,
         range,

@@ -7,7 +7,8 @@ import java.util.Arrays;
 /**
  * Each row's gradient and hessian, rounded to integers so that the order of addition cannot matter.
  * Each of the two has one step for all rows: a power of two of at most 2^-15 of its mean magnitude,
- * or 2^-28 of its largest if that is more. A positive hessian is at least one step. Immutable.
+ * or 2^-28 of its largest if that is more or if the hessians are very uneven. A positive hessian is
+ * at least one step. Immutable.
  */
 public final class Gradients {
   /** Writes the gradients and hessians of some rows to the start of two arrays. */
@@ -17,6 +18,9 @@ public final class Gradients {
 
   private static final int MEAN_BITS = 15;
   private static final int MAX_BITS = 28;
+
+  /** Weights are uneven if one in so many is lighter than one such part of the mean. */
+  private static final int UNEVEN = 256;
 
   /** The squares of sums must stay finite. */
   private static final double MAX_SUM = 1e150;
@@ -35,9 +39,13 @@ public final class Gradients {
   final double gradientStep;
   final double hessianStep;
 
+  /** Whether the steps are as small as a row allows, so that few rows fit one shared counter. */
+  final boolean fine;
+
   /** Reads the source twice, and overwrites {@code packed}, which has a place for each row. */
-  Gradients(Source source, long[] packed, Job job) {
+  Gradients(Source source, long[] packed, boolean fine, Job job) {
     this.packed = packed;
+    this.fine = fine;
     int tasks = Math.ceilDiv(packed.length, TASK_ROWS);
     Extent[] gradients = new Extent[tasks];
     Extent[] hessians = new Extent[tasks];
@@ -80,6 +88,7 @@ public final class Gradients {
           System.arraycopy(hessians, from, h, 0, count);
         },
         new long[gradients.length],
+        areUneven(hessians),
         Job.quiet());
   }
 
@@ -96,6 +105,13 @@ public final class Gradients {
   /** Returns a row's hessian as it was rounded. */
   public double hessian(int row) {
     return hessianOf(packed[row]) * hessianStep;
+  }
+
+  /** Returns whether steps that suit the mean would be too coarse for many of the rows. */
+  static boolean areUneven(double[] weights) {
+    double light = Arrays.stream(weights).average().orElse(0) / UNEVEN;
+    return Arrays.stream(weights).filter(weight -> weight > 0 && weight < light).count()
+        > weights.length / UNEVEN;
   }
 
   static long gradientOf(long packed) {
@@ -144,10 +160,11 @@ public final class Gradients {
       throw new GHistException(
           "the gradients or hessians add up to more than 1e150; scale the labels or the weights down");
     }
+    int finest = Math.getExponent(max) - MAX_BITS;
     int exponent =
-        Math.max(
-            Math.getExponent(sum / Math.max(1, packed.length)) - MEAN_BITS,
-            Math.getExponent(max) - MAX_BITS);
+        fine
+            ? finest
+            : Math.max(finest, Math.getExponent(sum / Math.max(1, packed.length)) - MEAN_BITS);
     return Math.scalb(1.0, Math.max(exponent, Double.MIN_EXPONENT));
   }
 

@@ -39,7 +39,7 @@ public final class HistogramBuilder {
   private final IndexRows index;
   private final int threads;
   private final double cellsPerRow;
-  private final Queue<Accumulator> idle = new ConcurrentLinkedQueue<>();
+  private final Queue<ByteAccumulator> idle = new ConcurrentLinkedQueue<>();
 
   private final Queue<long[]> zeroed = new ConcurrentLinkedQueue<>();
 
@@ -108,10 +108,7 @@ public final class HistogramBuilder {
           boolean first = number == 0 || pieces.nodes()[number - 1] != node;
           long[] spare = first ? null : zeroed.poll();
           sums[number] = spare != null ? spare : new long[2 * bins + 2];
-          Accumulator accumulator =
-              Objects.requireNonNullElseGet(idle.poll(), this::newAccumulator);
-          accumulator.add(gradients.packed, rows, piece, sums[number]);
-          idle.add(accumulator);
+          add(gradients, rows, piece, sums[number]);
         });
     List<GradientHistogram> histograms =
         merge(pieces.nodes(), sums, job).stream()
@@ -159,8 +156,15 @@ public final class HistogramBuilder {
     }
   }
 
-  private Accumulator newAccumulator() {
-    return index.areBytes() ? new ByteAccumulator(index) : new CodeAccumulator(index);
+  private void add(Gradients gradients, int[] rows, Range piece, long[] sums) {
+    if (gradients.fine || !index.areBytes()) {
+      new CodeAccumulator(index).add(gradients.packed, rows, piece, sums);
+      return;
+    }
+    ByteAccumulator accumulator =
+        Objects.requireNonNullElseGet(idle.poll(), () -> new ByteAccumulator(index));
+    accumulator.add(gradients.packed, rows, piece, sums);
+    idle.add(accumulator);
   }
 
   /** The rows without an entry are in that bin, and the entries that have its code are missing. */

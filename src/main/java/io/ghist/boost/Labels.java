@@ -178,7 +178,12 @@ record Labels(String name, List<String> classes, double[] values, double @Nullab
     Blanks blanks = index.cuts().blanks();
     double missing = missingIn(column, blanks);
     double[] values = read(column, where);
-    for (int row = 0; row < values.length; row++) {
+    // Features may lack 0 or -1 where the label has those for classes.
+    boolean meant =
+        !isText(column)
+            && !Double.isNaN(missing)
+            && (missing == 0 || firstRows(values, 2).size() <= 2);
+    for (int row = 0; !meant && row < values.length; row++) {
       if (values[row] == missing) {
         throw inRow(
             column,

@@ -27,6 +27,7 @@ final class Training {
   private final SplittableRandom random;
   private final int[] rows;
   private final long[] packed;
+  private final boolean fine;
 
   Training(Settings settings, GHistIndexMatrix train, @Nullable GHistIndexMatrix heldOut) {
     if (heldOut != null && !heldOut.cuts().equals(train.cuts())) {
@@ -45,6 +46,7 @@ final class Training {
     random = new SplittableRandom(settings.seed());
     rows = new int[labels.values().length];
     packed = new long[rows.length];
+    fine = labels.weights() != null && Gradients.areUneven(labels.weights());
   }
 
   BoostedModel run() {
@@ -78,7 +80,7 @@ final class Training {
     int sampled = sample(rows, settings.rowSample());
     int[] features = new int[index.features()];
     features = Arrays.copyOf(features, sample(features, settings.featureSample()));
-    Gradients gradients = new Gradients(scores.gradients(output), packed, job);
+    Gradients gradients = new Gradients(scores.gradients(output), packed, fine, job);
     Tree tree = grower.grow(gradients, rows, sampled, features, scores.sums[output]);
     scores.add(tree, output, i -> rows[i], new Range(sampled, rows.length));
     if (validation != null) {

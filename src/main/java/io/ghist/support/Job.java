@@ -4,6 +4,7 @@ import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
@@ -28,7 +29,10 @@ public final class Job {
   private final ProgressListener listener;
   private final Memory memory;
   private final long lingerNanos;
-  private final AtomicInteger lingering = new AtomicInteger();
+
+  /** The helpers of a restless job that will look at the latest loop without being sent for. */
+  private final AtomicInteger onCall = new AtomicInteger();
+
   private volatile @Nullable Loop latest;
   private Phase phase = Phase.CUTS;
   private long work;
@@ -58,7 +62,8 @@ public final class Job {
 
   /** Starts a job of many short loops that do not nest, between which its helpers stay awake. */
   public static Job restless(int threads) {
-    return new Job(threads, (_, _) -> {}, Memory.MACHINE, LINGER_NANOS);
+    boolean ownCores = threads <= Runtime.getRuntime().availableProcessors();
+    return new Job(threads, (_, _) -> {}, Memory.MACHINE, ownCores ? LINGER_NANOS : 0);
   }
 
   /** Returns a user's number of threads, if it is one that a job can have. */
@@ -115,10 +120,11 @@ public final class Job {
       if (lingerNanos > 0 && count > 1) {
         latest = loop;
       }
-      for (int i = Math.min(count, threads) - lingering.get(); i > 1; i--) {
+      for (int i = Math.min(count, threads) - onCall.get(); i > 1; i--) {
+        onCall.addAndGet(lingerNanos > 0 ? 1 : 0);
         POOLS
             .computeIfAbsent(threads - 1, Job::newPool)
-            .execute(lingerNanos > 0 ? () -> helpOn(loop) : loop);
+            .execute(lingerNanos > 0 ? this::help : loop);
       }
     } catch (RuntimeException | Error e) {
       loop.fail(e);
@@ -140,16 +146,20 @@ public final class Job {
   }
 
   /** A helper that stops lingering looks once more, since a new loop may have counted on it. */
-  private void helpOn(Loop first) {
-    for (Loop loop = first, done = null; loop != null && !loop.equals(done); loop = latest) {
+  private void help() {
+    onCall.decrementAndGet();
+    for (Loop loop = latest, done = null; loop != null && !loop.equals(done); loop = latest) {
       loop.run();
       done = loop;
-      lingering.incrementAndGet();
+      if (ForkJoinTask.getPool().hasQueuedSubmissions()) {
+        return; // Another job may be waiting for this thread.
+      }
+      onCall.incrementAndGet();
       for (long start = System.nanoTime();
           done.equals(latest) && System.nanoTime() - start < lingerNanos; ) {
         Thread.onSpinWait();
       }
-      lingering.decrementAndGet();
+      onCall.decrementAndGet();
     }
   }
 

@@ -105,6 +105,30 @@ class BoosterTest {
     }
   }
 
+  @Test
+  void lightRowsAreFittedBesideRowsAMillionTimesAsHeavy() {
+    Table table =
+        Table.of(
+            Column.of("x", new double[] {1, 2, 3, 4}),
+            Column.of("y", new double[] {0, 8, 1, 7}),
+            Column.of("w", new double[] {1e6, 1e6, 1, 1}));
+    try (GHistIndexMatrix index = GHist.builder().label("y").weight("w").build().index(table)) {
+      assertThat(values(stump().depth(3).minChildWeight(0).build().train(index).predict(index)))
+          .containsExactly(new double[] {0, 8, 1, 7}, within(0.05));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {0, -1})
+  void oneOfTwoClassesMayBeTheFeaturesMissingValue(double missing) {
+    GHist ghist = GHist.builder().label("y").missing(missing).build();
+
+    assertThat(
+            train(Booster.builder(), ghist, table(new double[2], new double[] {missing, 1}))
+                .classes())
+        .hasSize(2);
+  }
+
   /** A tree that is grown by trying every split of every node is the reference. */
   @Test
   void aTreeTakesTheBestSplitAtEveryNode() {

@@ -122,6 +122,7 @@ class HistogramBuilderTest {
         Gradients.of(
             random.doubles(count).map(x -> Math.tan(Math.PI * (x - 0.5))).toArray(),
             random.doubles(count).map(x -> x < 0.1 ? 0 : 1 / (1.001 - x)).toArray());
+    assertThat(gradients.fine).isFalse();
     int[] all = IntStream.range(0, count).toArray();
     for (int threads : new int[] {1, 5}) {
       HistogramBuilder builder = new HistogramBuilder(index, threads);
