@@ -83,27 +83,29 @@ public final class TrainBenchmark {
     Table table = GeneratedRows.of(rows).table();
     GHist ghist = TrainingRuns.ghist().label(GeneratedRows.LABEL).build();
     Booster booster = TrainingRuns.booster(trees).build();
-    double[] ours =
-        TrainingRuns.time(
-            runs,
-            () -> {
-              try (GHistIndexMatrix index = ghist.index(table)) {
-                var _ = booster.train(index);
-              }
-            });
-    List<String[]> lines =
-        Peers.withFiles(
-            table,
-            folder ->
-                Peers.run(
-                    "train.py",
-                    List.of(
-                        "speed",
-                        folder.toString(),
-                        TrainingRuns.forXgboost(),
-                        "" + trees,
-                        "" + runs)));
-    double[] theirs = lines.stream().mapToDouble(line -> Double.parseDouble(line[0])).toArray();
+    Runnable work =
+        () -> {
+          try (GHistIndexMatrix index = ghist.index(table)) {
+            var _ = booster.train(index);
+          }
+        };
+    double[] ours = new double[1 + runs];
+    double[] theirs = new double[1 + runs];
+    ours[0] = TrainingRuns.time(1, work)[0];
+    // A shared machine changes its speed from minute to minute, so the two take turns.
+    for (int run = 1; run <= runs; run++) {
+      List<String[]> lines =
+          Peers.withFiles(
+              table,
+              folder ->
+                  Peers.run(
+                      "train.py",
+                      List.of(
+                          "speed", folder.toString(), TrainingRuns.forXgboost(), "" + trees, "2")));
+      theirs[0] = run == 1 ? Double.parseDouble(lines.getFirst()[0]) : theirs[0];
+      theirs[run] = Double.parseDouble(lines.getLast()[0]);
+      ours[run] = TrainingRuns.time(1, work)[0];
+    }
     TrainingRuns.print(rows, trees, ours, "XGBoost", theirs);
   }
 

@@ -46,21 +46,21 @@ public final class TrainingRuns {
     return seconds;
   }
 
-  /** Prints the first and the median run of ghist and of a peer, and their ratios. */
+  /** Prints the first run of ghist and of a peer, the median of any others, and their ratios. */
   public static void print(int rows, int trees, double[] ours, String peer, double[] theirs) {
     System.out.printf(
         "%,d x 28, binning and %d trees of depth %d, %d cores%n",
         rows, trees, DEPTH, Runtime.getRuntime().availableProcessors());
     String line = "  %-8s first %8.2f s, median of %d %8.2f s%n";
-    System.out.printf(line, "ghist", ours[0], ours.length, median(ours));
-    System.out.printf(line, peer, theirs[0], theirs.length, median(theirs));
+    System.out.printf(line, "ghist", ours[0], Math.max(1, ours.length - 1), median(ours));
+    System.out.printf(line, peer, theirs[0], Math.max(1, theirs.length - 1), median(theirs));
     System.out.printf(
         "  ratio    first %8.2fx,  medians     %8.2fx%n",
         theirs[0] / ours[0], median(theirs) / median(ours));
   }
 
   private static double median(double[] seconds) {
-    double[] sorted = Arrays.stream(seconds).sorted().toArray();
+    double[] sorted = Arrays.stream(seconds).skip(seconds.length > 1 ? 1 : 0).sorted().toArray();
     return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
   }
 }
