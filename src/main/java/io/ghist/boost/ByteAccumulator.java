@@ -1,9 +1,9 @@
 package io.ghist.boost;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-
 import io.ghist.index.GHistIndexMatrix;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /**
@@ -88,30 +88,41 @@ final class ByteAccumulator {
 
   /** A word may reach into the next row, whose cells go to counters that are never read. */
   private void takeWords(GHistIndexMatrix.Chunk chunk, int group, int[] rows, int from, int count) {
-    MemorySegment cells = chunk.bins();
-    long stride = index.features();
-    long start = (long) group * LANES - chunk.firstRow() * stride;
-    long last = cells.byteSize() - WORDS * Long.BYTES;
+    // A chunk has at most 1 GiB, and a buffer's 32-bit checks cost less than a segment's.
+    ByteBuffer cells = chunk.bins().asByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
+    int stride = index.features();
+    int firstRow = (int) chunk.firstRow();
+    int last = cells.limit() - WORDS * Long.BYTES;
     long[] first = words[0];
     long[] second = words[1];
     long[] third = words[2];
     long[] fourth = words[3];
-    for (int i = 0; i < count; i++) {
-      long at = start + rows[from + i] * stride;
+    int i = 0;
+    for (; i < count; i++) {
+      int at = (rows[from + i] - firstRow) * stride + group * LANES;
       if (at > last) {
-        takeLastWords(cells.asSlice(at), i);
-        continue;
+        break;
       }
-      first[i] = cells.get(JAVA_LONG_UNALIGNED, at);
-      second[i] = cells.get(JAVA_LONG_UNALIGNED, at + Long.BYTES);
-      third[i] = cells.get(JAVA_LONG_UNALIGNED, at + 2 * Long.BYTES);
-      fourth[i] = cells.get(JAVA_LONG_UNALIGNED, at + 3 * Long.BYTES);
+      long a = cells.getLong(at);
+      long b = cells.getLong(at + Long.BYTES);
+      long c = cells.getLong(at + 2 * Long.BYTES);
+      long d = cells.getLong(at + 3 * Long.BYTES);
+      first[i] = a;
+      second[i] = b;
+      third[i] = c;
+      fourth[i] = d;
+    }
+    for (; i < count; i++) {
+      takeWordsNearTheEnd(
+          chunk.bins().asSlice((long) (rows[from + i] - firstRow) * stride + (long) group * LANES),
+          i);
     }
   }
 
-  private void takeLastWords(MemorySegment rest, int place) {
+  private void takeWordsNearTheEnd(MemorySegment rest, int place) {
     long[] padded = new long[WORDS];
-    MemorySegment.ofArray(padded).copyFrom(rest);
+    MemorySegment.copy(
+        rest, 0, MemorySegment.ofArray(padded), 0, Math.min(rest.byteSize(), WORDS * Long.BYTES));
     for (int word = 0; word < WORDS; word++) {
       words[word][place] = padded[word];
     }

@@ -30,10 +30,15 @@ class HistogramBuilderTest {
   /** Covers both layouts and each width, a last word of every length, and several sparse chunks. */
   @ParameterizedTest
   @CsvSource({
-    "DENSE, 8, 255, 1, 300", "DENSE, 8, 255, 5, 100000", "DENSE, 8, 255, 8, 999",
-        "DENSE, 8, 7, 19, 70000",
-    "DENSE, 16, 1000, 3, 70000", "DENSE, 32, 255, 9, 500", "SPARSE, 16, 255, 7, 140000",
-        "SPARSE, 32, 16, 3, 500"
+    "DENSE, 8, 255, 1, 300",
+    "DENSE, 8, 255, 5, 100000",
+    "DENSE, 8, 255, 8, 999",
+    "DENSE, 8, 7, 19, 70000",
+    "DENSE, 8, 255, 77, 3000",
+    "DENSE, 16, 1000, 3, 70000",
+    "DENSE, 32, 255, 9, 500",
+    "SPARSE, 16, 255, 7, 140000",
+    "SPARSE, 32, 16, 3, 500"
   })
   void sumsEqualThoseOfAPlainLoop(Layout layout, int bits, int maxBins, int features, int rows) {
     SplittableRandom random = new SplittableRandom(rows + features);
