@@ -37,7 +37,9 @@ final class ByteAccumulator {
     counters = new long[Math.ceilDiv(index.features(), LANES)][LANES * CODES];
   }
 
-  /** Adds some rows to the sums of a histogram, which no other thread uses. */
+  /**
+   * Adds some rows to sums that no other thread uses, which lack some of them until {@link #flush}.
+   */
   void add(long[] packed, int[] rows, Range range, long[] sums) {
     index.forEachRun(
         rows,
@@ -61,29 +63,29 @@ final class ByteAccumulator {
             }
           }
         });
-    flush(sums);
   }
 
-  /** Fetches the pairs of as many rows as the counters have room for, and returns their number. */
+  /** Fetches the pairs of some rows, and returns for how many of them the counters have room. */
   private int takePairs(long[] packed, int[] rows, int from, int wanted) {
     long[] pairs = this.pairs;
     for (int i = 0; i < wanted; i++) {
       pairs[i] = packed[rows[from + i]];
     }
-    long load = this.load;
-    long total = this.total;
-    int count = 0;
-    for (; count < wanted; count++) {
-      long pair = pairs[count];
-      load += Math.abs(Gradients.gradientOf(pair)) | Gradients.hessianOf(pair);
-      if (load > Integer.MAX_VALUE) {
-        break;
+    for (int count = wanted; ; count /= 2) {
+      long more = 0;
+      long sum = 0;
+      for (int i = 0; i < count; i++) {
+        long pair = pairs[i];
+        // The complement of a negative gradient is one short of its magnitude.
+        more += 1 + ((pair ^ (pair >> 63)) >>> Integer.SIZE | Gradients.hessianOf(pair));
+        sum += pair;
       }
-      total += pair;
+      if (load + more <= Integer.MAX_VALUE) {
+        load += more;
+        total += sum;
+        return count;
+      }
     }
-    this.load = load;
-    this.total = total;
-    return count;
   }
 
   /** A word may reach into the next row, whose cells go to counters that are never read. */
@@ -150,7 +152,7 @@ final class ByteAccumulator {
   }
 
   /** The code of a missing cell lies past its feature's bins, and so is left out. */
-  private void flush(long[] sums) {
+  void flush(long[] sums) {
     for (int f = 0; f < index.features(); f++) {
       unpack(counters[f / LANES], f % LANES * CODES, index.bins(f), sums, 2 * index.offsets[f]);
     }

@@ -35,6 +35,7 @@ public final class HistogramBuilder {
   private static final int MERGED_PER_TASK = 1 << 15;
 
   private static final int TASKS_PER_THREAD = 4;
+  private static final int STRIPES_PER_THREAD = 2;
 
   private final IndexRows index;
   private final int threads;
@@ -91,33 +92,74 @@ public final class HistogramBuilder {
         .getFirst();
   }
 
-  /** Returns the histograms of several nodes, whose rows the threads share out evenly. */
+  /** Returns the histograms of some nodes. If there are several, the rows of each must ascend. */
   List<GradientHistogram> build(Gradients gradients, int[] rows, List<Range> nodes, Job job) {
-    int bins = index.offsets[index.features()];
+    List<long[]> sums =
+        !gradients.fine && Sweep.suits(index, nodes, STRIPES_PER_THREAD * threads)
+            ? sumInStripes(gradients, rows, nodes, job)
+            : sumInPieces(gradients, rows, nodes, job);
+    List<GradientHistogram> histograms =
+        sums.stream().map(each -> new GradientHistogram(index.offsets, gradients, each)).toList();
+    if (index.index.layout() == Layout.SPARSE) {
+      job.forEach(histograms.size(), node -> fillUnstoredBins(histograms.get(node)));
+    }
+    return histograms;
+  }
+
+  /** A task takes a piece of one node. */
+  private List<long[]> sumInPieces(Gradients gradients, int[] rows, List<Range> nodes, Job job) {
     long all = nodes.stream().mapToLong(Range::size).sum();
     double cells =
         Math.max(
             Math.min(all * cellsPerRow / (TASKS_PER_THREAD * threads), MAX_CELLS),
-            (double) Math.max(MIN_CELLS, CELLS_PER_BIN * bins));
+            (double) Math.max(MIN_CELLS, CELLS_PER_BIN * index.offsets[index.features()]));
     Pieces pieces = Pieces.of(nodes, cells / cellsPerRow);
     long[][] sums = new long[pieces.nodes().length][];
     pieces.forEach(
         job,
         (node, number, piece) -> {
-          // A node's first sums become its histogram, and the others come back.
-          boolean first = number == 0 || pieces.nodes()[number - 1] != node;
-          long[] spare = first ? null : zeroed.poll();
-          sums[number] = spare != null ? spare : new long[2 * bins + 2];
+          sums[number] = zeros(number == 0 || pieces.nodes()[number - 1] != node);
           add(gradients, rows, piece, sums[number]);
         });
-    List<GradientHistogram> histograms =
-        merge(pieces.nodes(), sums, job).stream()
-            .map(each -> new GradientHistogram(index.offsets, gradients, each))
-            .toList();
-    if (index.index.layout() == Layout.SPARSE) {
-      job.forEach(histograms.size(), node -> fillUnstoredBins(histograms.get(node)));
-    }
-    return histograms;
+    return merge(pieces.nodes(), sums, job);
+  }
+
+  /** A task takes a stripe of the index, for all nodes. */
+  private List<long[]> sumInStripes(Gradients gradients, int[] rows, List<Range> nodes, Job job) {
+    int stripes = STRIPES_PER_THREAD * threads;
+    long[][] sums = new long[nodes.size() * stripes][];
+    job.forEach(
+        stripes,
+        stripe -> {
+          List<ByteAccumulator> accumulators = new ArrayList<>();
+          List<long[]> own = new ArrayList<>();
+          for (int node = 0; node < nodes.size(); node++) {
+            accumulators.add(accumulator());
+            own.add(zeros(stripe == 0));
+            sums[node * stripes + stripe] = own.getLast();
+          }
+          new Sweep(index, accumulators)
+              .add(
+                  gradients.packed,
+                  rows,
+                  nodes,
+                  new Range(0, gradients.rows()).piece(stripe, stripes),
+                  own,
+                  job);
+          idle.addAll(accumulators);
+        });
+    return merge(
+        IntStream.range(0, sums.length).map(number -> number / stripes).toArray(), sums, job);
+  }
+
+  /** A node's first sums become its histogram, and the others come back to be used again. */
+  private long[] zeros(boolean first) {
+    long[] spare = first ? null : zeroed.poll();
+    return spare != null ? spare : new long[2 * index.offsets[index.features()] + 2];
+  }
+
+  private ByteAccumulator accumulator() {
+    return Objects.requireNonNullElseGet(idle.poll(), () -> new ByteAccumulator(index));
   }
 
   /** Adds the sums of each node's pieces to its first, and returns those. */
@@ -161,9 +203,9 @@ public final class HistogramBuilder {
       new CodeAccumulator(index).add(gradients.packed, rows, piece, sums);
       return;
     }
-    ByteAccumulator accumulator =
-        Objects.requireNonNullElseGet(idle.poll(), () -> new ByteAccumulator(index));
+    ByteAccumulator accumulator = accumulator();
     accumulator.add(gradients.packed, rows, piece, sums);
+    accumulator.flush(sums);
     idle.add(accumulator);
   }
 

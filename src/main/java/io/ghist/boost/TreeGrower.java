@@ -194,16 +194,11 @@ final class TreeGrower {
         task -> {
           Range stretch = new Range(0, scores.length).piece(task, tasks);
           for (Reached leaf : leaves) {
-            int end = firstAtLeast(stretch.to(), rows, leaf.rows);
-            for (int i = firstAtLeast(stretch.from(), rows, leaf.rows); i < end; i++) {
+            int end = leaf.rows.firstAtLeast(stretch.to(), rows);
+            for (int i = leaf.rows.firstAtLeast(stretch.from(), rows); i < end; i++) {
               scores[rows[i]] += leaf.value;
             }
           }
         });
-  }
-
-  private static int firstAtLeast(int row, int[] rows, Range range) {
-    int found = Arrays.binarySearch(rows, range.from(), range.to(), row);
-    return found >= 0 ? found : -found - 1;
   }
 }

@@ -6,11 +6,14 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.ghist.GHist;
 import io.ghist.data.Column;
+import io.ghist.data.ColumnType;
 import io.ghist.data.HostColumn;
 import io.ghist.data.Table;
 import io.ghist.index.GHistIndexMatrix;
 import io.ghist.index.Layout;
+import io.ghist.testing.Columns;
 import io.ghist.testing.Samples;
+import io.ghist.testing.Shape;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -211,6 +214,27 @@ class BoosterTest {
         assertThat(classes == 0 ? all.value(row) : all.probability(row, 1))
             .isEqualTo(classes == 0 ? one.value(0) : one.probability(0, 1));
       }
+    }
+  }
+
+  /** Only an index of bytes that is too large for the cache is swept, and only by few threads. */
+  @Test
+  void aSweepOverALargeIndexGrowsTheSameTrees() {
+    SplittableRandom random = new SplittableRandom(7);
+    List<Column> columns = new ArrayList<>(random(300_000, 7, y -> y).columns());
+    while (columns.size() < 31) {
+      columns.add(
+          Columns.random(
+              "more" + columns.size(), ColumnType.INT8, Shape.NORMAL, 300_000, 0.1, random));
+    }
+    Booster.Builder settings = Booster.builder().trees(2).rowSample(0.9);
+    try (GHistIndexMatrix index = GHIST.index(Table.of(columns))) {
+      List<Range> two = List.of(new Range(0, 50_000), new Range(50_000, 100_000));
+      assertThat(Sweep.suits(new IndexRows(index), two, 2)).isTrue();
+      assertThat(Sweep.suits(new IndexRows(index), two, 64)).isFalse();
+
+      assertThat(settings.threads(1).build().train(index).trees)
+          .isEqualTo(settings.threads(32).build().train(index).trees);
     }
   }
 
