@@ -40,7 +40,7 @@ final class Sweep {
    */
   static boolean suits(IndexRows index, List<Range> nodes, int stripes) {
     long rows = nodes.stream().mapToLong(Range::size).sum();
-    long counters = (long) nodes.size() * index.features() << Byte.SIZE;
+    long counters = ((long) nodes.size() * index.features()) << Byte.SIZE;
     return index.areBytes()
         && nodes.size() > 1
         && index.index.chunks().size() == 1
