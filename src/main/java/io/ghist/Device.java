@@ -8,6 +8,7 @@ import io.ghist.compute.opencl.OpenClBackend;
 import io.ghist.compute.opencl.OpenClDevice;
 import io.ghist.compute.opencl.OpenClDevices;
 import io.ghist.data.DeviceColumn;
+import io.ghist.support.DeviceFailure;
 import io.ghist.support.GHistException;
 import java.util.List;
 import java.util.Optional;
@@ -80,6 +81,14 @@ public final class Device {
   /** Returns whether a build whose device fails finishes on the CPU. */
   boolean fallsBack() {
     return name.equals(AUTO.name);
+  }
+
+  /** Returns the warning of a build that goes on on the CPU, or throws if this choice does not. */
+  String fallBackFrom(DeviceFailure failure) {
+    if (!fallsBack()) {
+      throw failure;
+    }
+    return failure.problem() + "; finishing on the cpu";
   }
 
   /** Returns this choice narrowed to OpenCL devices. */

@@ -63,10 +63,8 @@ public final class PartCutting {
         try {
           reader.read(input, options.device().backendFor(input, options.threads()), job);
         } catch (DeviceFailure e) {
-          if (!options.device().fallsBack()) {
-            throw e;
-          }
-          job.listener().warning(e.problem() + "; finishing on the cpu");
+
+          job.listener().warning(options.device().fallBackFrom(e));
           reader.read(input, new CpuBackend(), job);
         }
       }

@@ -57,11 +57,9 @@ final class Pipeline {
       try {
         return attempt(table, options, named, scratch, goal);
       } catch (DeviceFailure e) {
-        if (!options.device().fallsBack()) {
-          throw e;
-        }
+        String warning = options.device().fallBackFrom(e);
         Table onHost = fetch(table, scratch, e);
-        options.listener().warning(e.problem() + "; finishing on the cpu");
+        options.listener().warning(warning);
         return attempt(onHost, options.on(Device.CPU), named, scratch, goal);
       }
     } catch (RuntimeException | InternalError e) {

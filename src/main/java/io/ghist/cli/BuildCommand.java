@@ -3,7 +3,6 @@ package io.ghist.cli;
 import io.ghist.GHist;
 import io.ghist.data.Table;
 import io.ghist.format.OpenTable;
-import io.ghist.format.Outputs;
 import io.ghist.index.HistogramCuts;
 import io.ghist.index.IndexInfo;
 import io.ghist.support.Sizes;
@@ -62,7 +61,7 @@ final class BuildCommand implements Command {
       lines.add(List.of("device", progress.device()));
       lines.add(List.of("time", time));
       lines.add(List.of("saved", target.toString()));
-      Terminal.print(Outputs.isPipe(target) ? err : out, lines);
+      Terminal.printSummary(target, lines, out, err);
     }
   }
 

@@ -4,7 +4,6 @@ import io.ghist.GHist;
 import io.ghist.boost.BoostedModel;
 import io.ghist.boost.ModelFile;
 import io.ghist.boost.Predictions;
-import io.ghist.format.Outputs;
 import io.ghist.format.TextSetting;
 import io.ghist.index.GHistIndexMatrix;
 import io.ghist.support.Job;
@@ -68,13 +67,14 @@ final class PredictCommand implements Command {
       Predictions predictions = model.predict(index, job.threads());
       new PredictionFile(model.classes(), predictions).write(output, job);
       progress.close();
-      // The predictions themselves may be on standard output.
-      Terminal.print(
-          Outputs.isPipe(output) ? err : out,
+      Terminal.printSummary(
+          output,
           List.of(
               List.of("predicted", Terminal.count(predictions.rows(), "row")),
               List.of("time", Terminal.secondsSince(start)),
-              List.of("saved", output.toString())));
+              List.of("saved", output.toString())),
+          out,
+          err);
     }
   }
 

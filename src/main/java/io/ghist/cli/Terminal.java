@@ -1,9 +1,11 @@
 package io.ghist.cli;
 
 import io.ghist.data.Absent;
+import io.ghist.format.Outputs;
 import io.ghist.index.IndexInfo;
 import io.ghist.index.Layout;
 import java.io.PrintStream;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -66,6 +68,11 @@ final class Terminal {
     String entries = index.layout() == Layout.SPARSE ? format(", %,d stored", index.entries()) : "";
     lines.add(List.of("layout", index.layout() + ", " + index.bits() + " bits" + entries));
     return lines;
+  }
+
+  /** Prints what a command has written, apart from the output itself if that goes down a pipe. */
+  static void printSummary(Path output, List<List<String>> rows, PrintStream out, PrintStream err) {
+    print(Outputs.isPipe(output) ? err : out, rows);
   }
 
   /** Prints rows with their columns lined up. */

@@ -4,7 +4,6 @@ import io.ghist.GHist;
 import io.ghist.boost.BoostedModel;
 import io.ghist.boost.Booster;
 import io.ghist.boost.ModelFile;
-import io.ghist.format.Outputs;
 import io.ghist.index.GHistIndexMatrix;
 import java.io.PrintStream;
 import java.nio.file.Path;
@@ -77,8 +76,7 @@ final class TrainCommand implements Command {
       List<List<String>> lines = ModelSummary.of(model, train.info(), losses);
       lines.add(List.of("time", Terminal.secondsSince(start)));
       lines.add(List.of("saved", output.toString()));
-      // The model itself may be on standard output.
-      Terminal.print(Outputs.isPipe(output) ? err : out, lines);
+      Terminal.printSummary(output, lines, out, err);
     }
   }
 }

@@ -1,8 +1,5 @@
 package io.ghist.compute;
 
-import io.ghist.index.RawBins;
-import io.ghist.support.NativeMemory;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /** A session on dense input, whose bins need not be in memory all at once. */
@@ -19,10 +16,4 @@ public interface Windowed {
    * @return the hit counts, as in {@link Binned}
    */
   long[][] bin(Binning binning, MemorySegment window, Taker taker);
-
-  /** Bins all rows in one window, as {@link Session#bin} does. */
-  default Binned<RawBins> binWhole(Binning binning, long rows, Arena arena) {
-    MemorySegment target = NativeMemory.allocate(arena, rows * binning.rowBytes());
-    return new Binned<>(new RawBins(target, null), bin(binning, target, (_, _) -> {}));
-  }
 }

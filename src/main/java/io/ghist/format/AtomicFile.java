@@ -27,15 +27,13 @@ public final class AtomicFile {
 
   public static void write(Path path, Content content) {
     try {
-      if (!Files.exists(path)) {
-        writeAndRename(path, content);
-      } else if (Files.isRegularFile(path)) {
-        writeAndRename(path.toRealPath(), content);
-      } else {
+      if (Outputs.isPipe(path)) {
         // Renaming would destroy a pipe or a device.
         try (FileChannel out = FileChannel.open(path, StandardOpenOption.WRITE)) {
           content.writeTo(out);
         }
+      } else {
+        writeAndRename(Files.exists(path) ? path.toRealPath() : path, content);
       }
     } catch (IOException e) {
       throw GHistException.cannot("write", path, e);

@@ -69,7 +69,7 @@ public final class IndexFile {
     if (Files.isDirectory(path)) {
       return IndexParts.areIn(path);
     }
-    if (Files.exists(path) && !Files.isRegularFile(path)) {
+    if (Outputs.isPipe(path)) {
       return false;
     }
     try (Arena arena = Arena.ofConfined()) {

@@ -65,14 +65,22 @@ final class ClBuffer implements DeviceBuffer {
 
   /** Queues the zeroing of the buffer, whose size must be a multiple of 4. */
   void clear() {
-    Pointer zero = Pointer.to(new int[1]);
+    fill(0);
+  }
+
+  /**
+   * Queues the repeating of some words over the buffer, whose size must be a multiple of theirs.
+   */
+  void fill(int... words) {
+    Pointer pattern = Pointer.to(words);
+    long size = (long) words.length * Integer.BYTES;
     context
         .calls()
         .run(
             "clEnqueueFillBuffer",
             () ->
                 CL.clEnqueueFillBuffer(
-                    context.queue(), handle(), zero, 4, 0, bytes, 0, null, null));
+                    context.queue(), handle(), pattern, size, 0, bytes, 0, null, null));
   }
 
   @Override

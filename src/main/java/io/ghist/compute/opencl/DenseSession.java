@@ -7,6 +7,7 @@ import io.ghist.compute.Windowed;
 import io.ghist.index.DeviceIndex;
 import io.ghist.index.RawBins;
 import io.ghist.support.Job;
+import io.ghist.support.NativeMemory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.function.BiConsumer;
@@ -42,7 +43,8 @@ final class DenseSession extends OpenClSession implements Windowed {
 
   @Override
   public Binned<RawBins> bin(Binning binning, Arena arena) {
-    return binWhole(binning, rows(), arena);
+    MemorySegment target = NativeMemory.allocate(arena, rows() * binning.rowBytes());
+    return new Binned<>(new RawBins(target, null), bin(binning, target, (_, _) -> {}));
   }
 
   @Override

@@ -3,8 +3,6 @@ package io.ghist.compute.opencl;
 import io.ghist.compute.opencl.DeviceSort.Records;
 import java.util.ArrayList;
 import java.util.List;
-import org.jocl.CL;
-import org.jocl.Pointer;
 
 /** Device buffers that are given back together. */
 final class Temporaries implements AutoCloseable {
@@ -30,16 +28,9 @@ final class Temporaries implements AutoCloseable {
 
   /** Returns a buffer of one Range. Filling it, unlike writing it, does not wait for the device. */
   ClBuffer range(int start, int end) {
-    long bytes = RowClasses.RANGE_BYTES;
+
     ClBuffer buffer = allocate(1, RowClasses.RANGE_BYTES);
-    Pointer words = Pointer.to(new int[] {start, end});
-    context
-        .calls()
-        .run(
-            "clEnqueueFillBuffer",
-            () ->
-                CL.clEnqueueFillBuffer(
-                    context.queue(), buffer.handle(), words, bytes, 0, bytes, 0, null, null));
+    buffer.fill(start, end);
     return buffer;
   }
 
