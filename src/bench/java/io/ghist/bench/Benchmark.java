@@ -3,24 +3,11 @@ package io.ghist.bench;
 import io.ghist.GHist;
 import io.ghist.compute.opencl.OpenClDevice;
 import io.ghist.compute.opencl.OpenClDevices;
-import io.ghist.data.SparseMatrix;
-import io.ghist.data.Table;
-import io.ghist.format.ArrowVectors;
-import io.ghist.format.OpenTable;
-import io.ghist.format.TableFiles;
-import io.ghist.index.GHistIndexMatrix;
 import io.ghist.support.GHistException;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.function.Function;
 import java.util.stream.Stream;
-import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.memory.RootAllocator;
-import org.apache.arrow.vector.VectorSchemaRoot;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -35,8 +22,8 @@ public final class Benchmark implements Callable<Integer> {
   @Parameters(
       paramLabel = "INPUT",
       description = {
-        "A file, or a workload: small, tall, wide, ties, holes, sparse, shuffled, broad or broad10.",
-        "Default: all workloads."
+        "A file, a workload or variation of docs/performance.md, or 'variations' for all of those.",
+        "NAME/N takes one in N of the rows. Default: all workloads."
       })
   List<String> inputs =
       Stream.concat(Stream.of(Workload.values()), Stream.of(SparseWorkload.values()))
@@ -49,13 +36,26 @@ public final class Benchmark implements Callable<Integer> {
   @Option(names = "--max-bins", paramLabel = "N", description = "Default: 255.")
   int maxBins = GHist.DEFAULT_MAX_BINS;
 
+  @Option(names = "--threads", paramLabel = "N", description = "ghist's. Default: all cores.")
+  int threads = Runtime.getRuntime().availableProcessors();
+
+  @Option(names = "--seconds", description = "The time for each path or peer. Default: 4.")
+  double seconds = 4;
+
+  @Option(names = "--cold", description = "Also measure each path's first build in a new process.")
+  boolean cold;
+
+  @Option(names = "--auto", description = "Also time the device auto.")
+  boolean auto;
+
   @Option(names = "--no-peers", description = "Time ghist alone.")
   boolean noPeers;
 
   @Option(names = "--no-gpu", description = "Time the CPU alone.")
   boolean noGpu;
 
-  private OpenClDevice gpu;
+  @Option(names = "--no-reference", description = "Check only that the paths agree.")
+  boolean noReference;
 
   public static void main(String[] arguments) {
     CommandLine command = new CommandLine(new Benchmark());
@@ -72,49 +72,20 @@ public final class Benchmark implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    gpu = noGpu ? null : OpenClDevices.bestGpu().orElse(null);
+    OpenClDevice gpu = noGpu ? null : OpenClDevices.bestGpu().orElse(null);
     int cores = Runtime.getRuntime().availableProcessors();
-    System.out.printf(
-        "%d cores, %s, %d bins%n%n", cores, gpu == null ? "no GPU" : gpu.name(), maxBins);
-    for (String input : inputs) {
-      named(Workload.values(), input)
-          .ifPresentOrElse(
-              this::run,
-              () ->
-                  named(SparseWorkload.values(), input)
-                      .ifPresentOrElse(this::run, () -> run(Path.of(input))));
+    System.out.printf("%d cores, %s%n%n", cores, gpu == null ? "no GPU" : gpu.name());
+    for (String name : inputs.stream().flatMap(Benchmark::expand).toList()) {
+      try (Case input = Case.named(name, divisor, maxBins)) {
+        new Comparison(name, input, this).run(gpu);
+      }
     }
     return 0;
   }
 
-  private static <T> Optional<T> named(T[] workloads, String name) {
-    return Stream.of(workloads).filter(each -> each.toString().equals(name)).findAny();
-  }
-
-  private void run(Workload workload) {
-    try (BufferAllocator allocator = new RootAllocator();
-        VectorSchemaRoot batch = workload.generate(divisor, allocator)) {
-      compare(workload.toString(), ArrowVectors.view(batch), ghist -> ghist.index(batch));
-    }
-  }
-
-  private void run(SparseWorkload workload) {
-    SparseMatrix matrix = workload.generate(divisor);
-    compare(workload.toString(), Table.of(matrix), ghist -> ghist.index(matrix));
-  }
-
-  /** Takes the file's sparse features, or else its columns of numbers. */
-  private void run(Path file) {
-    try (OpenTable open = TableFiles.open(file)) {
-      SparseMatrix matrix = Comparison.matrix(open.table());
-      Table table = matrix != null ? Table.of(matrix) : Table.of(open.table().columns());
-      compare(file.toString(), table, ghist -> ghist.index(table));
-    }
-  }
-
-  private void compare(String name, Table table, Function<GHist, GHistIndexMatrix> build) {
-    Comparison.printHeading(name, table);
-    Map<String, Double> peers = noPeers ? Map.of() : Peers.time(table, gpu != null, maxBins);
-    new Comparison(table, build, GHist.builder().maxBins(maxBins), peers).run(gpu, maxBins);
+  private static Stream<String> expand(String input) {
+    return input.equals("variations")
+        ? Stream.of(Variation.values()).map(Object::toString)
+        : Stream.of(input);
   }
 }

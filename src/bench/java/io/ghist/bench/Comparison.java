@@ -11,10 +11,9 @@ import io.ghist.index.DeviceIndex;
 import io.ghist.index.GHistIndexMatrix;
 import io.ghist.support.Phase;
 import io.ghist.testing.Indexes;
-import io.ghist.testing.Reference;
-import io.ghist.testing.SparseReference;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -22,84 +21,94 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
- * Times each of ghist's paths on one table, checks what it built, and prints it beside its peer.
+ * Times each of ghist's paths on one input, checks what it built, and prints it beside its peer.
  */
 final class Comparison {
-  private final Table table;
-  private final Function<GHist, GHistIndexMatrix> build;
-  private final GHist.Builder builder;
-  private final Map<String, Double> peers;
+  private static final String COLUMNS = "  %-18s %9s %7s %7s %7s %6s %7s %6s  %s";
 
-  Comparison(
-      Table table,
-      Function<GHist, GHistIndexMatrix> build,
-      GHist.Builder builder,
-      Map<String, Double> peers) {
-    this.table = table;
-    this.build = build;
-    this.builder = builder;
-    this.peers = peers;
+  private final String name;
+  private final Case input;
+  private final Benchmark settings;
+  private final Map<String, Cost> peers = new LinkedHashMap<>();
+
+  Comparison(String name, Case input, Benchmark settings) {
+    this.name = name;
+    this.input = input;
+    this.settings = settings;
   }
 
   /** Takes a null GPU to time the CPU alone. */
-  void run(OpenClDevice gpu, int maxBins) {
-    peers.forEach((peer, millis) -> print("  %-20s %9.2f", peer, millis));
-    report("ghist cpu", Stopwatch.time(builder.device(Device.CPU), build::apply), Peers.CPU);
-    try (GHistIndexMatrix expected = build.apply(builder.build())) {
+  void run(OpenClDevice gpu) {
+    printHeading();
+    if (!settings.noPeers) {
+      peers.putAll(Peers.time(input, gpu != null, settings.seconds));
+      peers.forEach(
+          (peer, cost) -> print(peer, new Stopwatch.Lap(cost.millis(), Map.of()), cost, ""));
+    }
+    time(Device.CPU, Peers.CPU);
+    try (GHistIndexMatrix expected = input.build().apply(input.builder(Device.CPU).build())) {
       if (gpu != null) {
         runOn(gpu, expected);
       }
-
-      if (matrix(table) != null) {
-        SparseReference.check(expected, matrix(table), maxBins);
-      } else {
-        Reference.check(expected, table, null, Double.NaN, maxBins);
+      if (settings.auto) {
+        time(Device.AUTO, List.of());
       }
+      if (!settings.noReference) {
+        input.check(expected);
+      }
+      print(
+          "  an index of %.0f MB, the same on every path%s%n",
+          expected.indexBytes() / 1e6, settings.noReference ? "" : " as by sort-and-search");
     }
-    print("  every path has the cuts, bins and hit counts of sort-and-search%n");
   }
 
-  /** Returns the table's sparse features, or null if it is dense. */
-  static SparseMatrix matrix(Table table) {
-    return table.sparse().isEmpty() ? null : table.sparse().getFirst().matrix().get();
-  }
-
-  static void printHeading(String name, Table table) {
-    SparseMatrix matrix = matrix(table);
-    if (matrix == null) {
-      print("%s: %,d x %,d", name, table.rows(), table.columns().size());
-    } else {
-      print("%s: %,d x %,d, %,d entries", name, table.rows(), matrix.columns(), matrix.entries());
-    }
+  private void printHeading() {
+    Table table = input.table();
+    SparseMatrix matrix = Case.matrix(table);
     print(
-        "  %-20s %9s %9s %9s %9s %10s  %s",
-        "ms", "total", "upload", "cuts", "bins", "first run", "ratio");
+        "%s: %,d x %,d, %,.0f MB, %,d bins",
+        name,
+        table.rows(),
+        matrix == null ? table.columns().size() : matrix.columns(),
+        input.bytes() / 1e6,
+        input.maxBins());
+    print(COLUMNS, "ms", "total", "upload", "cuts", "bins", "per GB", "first", "MB", "ratio");
   }
 
   private void runOn(OpenClDevice gpu, GHistIndexMatrix expected) {
-    builder.device(Device.GPU);
-    report(
-        "ghist gpu, from host",
-        Stopwatch.time(builder, build::apply),
-        matrix(table) != null ? Peers.CPU : List.of(Peers.GPU_FROM_HOST));
-    try (GHistIndexMatrix found = build.apply(builder.build())) {
+    time(Device.GPU, input.isSparse() ? Peers.CPU : List.of(Peers.GPU_FROM_HOST));
+    GHist ghist = input.builder(Device.GPU).build();
+    try (GHistIndexMatrix found = input.build().apply(ghist)) {
       check(
           expected,
           found,
           IntStream.range(0, expected.chunks().size())
               .allMatch(i -> same(expected.chunks().get(i), found.chunks().get(i))));
     }
-    if (matrix(table) != null) {
+    if (input.isSparse()) {
       return;
     }
-    try (DeviceTable resident = gpu.upload(table)) {
-      Stopwatch.Timing timing =
-          Stopwatch.time(builder, ghist -> ghist.indexOnDevice(resident.table()));
-      report("ghist gpu, resident", timing, List.of(Peers.GPU_RESIDENT));
-      try (DeviceIndex found = builder.build().indexOnDevice(resident.table())) {
+    try (DeviceTable resident = gpu.upload(input.table())) {
+      Stopwatch.Lap lap = time(Device.GPU, each -> each.indexOnDevice(resident.table()));
+      print("ghist resident", lap, Cost.UNKNOWN, ratio(lap, List.of(Peers.GPU_RESIDENT)));
+      try (DeviceIndex found = ghist.indexOnDevice(resident.table())) {
         check(expected, found, Indexes.sameBins(expected, found));
       }
     }
+  }
+
+  private void time(Device device, List<String> rivals) {
+    Cost first =
+        settings.cold
+            ? FirstBuild.measure(name, settings.divisor, settings.maxBins, device, settings.threads)
+            : Cost.UNKNOWN;
+    Stopwatch.Lap lap = time(device, input.build()::apply);
+    print("ghist " + device, lap, first, ratio(lap, rivals));
+  }
+
+  private Stopwatch.Lap time(Device device, Function<GHist, BinnedIndex> build) {
+    return Stopwatch.median(
+        input.builder(device).threads(settings.threads), build, settings.seconds);
   }
 
   private static boolean same(GHistIndexMatrix.Chunk a, GHistIndexMatrix.Chunk b) {
@@ -118,24 +127,31 @@ final class Comparison {
     }
   }
 
-  private void report(String path, Stopwatch.Timing timing, List<String> rivals) {
-    Stopwatch.Lap lap = timing.median();
-    String ratio =
-        rivals.stream()
-            .filter(peers::containsKey)
-            .min(Comparator.comparing(peers::get))
-            .map(
-                peer -> String.format(Locale.ROOT, "%.1fx %s", peers.get(peer) / lap.total(), peer))
-            .orElse("no peer");
+  private String ratio(Stopwatch.Lap lap, List<String> rivals) {
+    return rivals.stream()
+        .filter(peers::containsKey)
+        .min(Comparator.comparing(peer -> peers.get(peer).millis()))
+        .map(peer -> number("%.1fx ", peers.get(peer).millis() / lap.total()) + peer)
+        .orElse("");
+  }
+
+  private void print(String path, Stopwatch.Lap lap, Cost first, String ratio) {
     print(
-        "  %-20s %9.2f %9.2f %9.2f %9.2f %10.0f  %s",
+        COLUMNS,
         path,
-        lap.total(),
-        lap.phases().getOrDefault(Phase.UPLOAD, 0.0),
-        lap.phases().get(Phase.CUTS),
-        lap.phases().get(Phase.BINS),
-        timing.first(),
+        number("%.2f", lap.total()),
+        number("%.2f", lap.phases().getOrDefault(Phase.UPLOAD, Double.NaN)),
+        number("%.2f", lap.phases().getOrDefault(Phase.CUTS, Double.NaN)),
+        number("%.2f", lap.phases().getOrDefault(Phase.BINS, Double.NaN)),
+        number("%.1f", lap.total() / input.bytes() * 1e9),
+        number("%.0f", first.firstMillis()),
+        number("%.0f", first.megabytes()),
         ratio);
+  }
+
+  @SuppressWarnings("AnnotateFormatMethod")
+  private static String number(String pattern, double value) {
+    return Double.isNaN(value) ? "" : String.format(Locale.ROOT, pattern, value);
   }
 
   @SuppressWarnings("AnnotateFormatMethod")

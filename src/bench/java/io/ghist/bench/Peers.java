@@ -1,5 +1,6 @@
 package io.ghist.bench;
 
+import io.ghist.data.Categories;
 import io.ghist.data.HostColumn;
 import io.ghist.data.SparseMatrix;
 import io.ghist.data.Table;
@@ -28,10 +29,22 @@ final class Peers {
 
   private Peers() {}
 
-  /** Returns the milliseconds of each peer that is installed. The script says which are not. */
-  static Map<String, Double> time(Table table, boolean withGpu, int maxBins) {
-    boolean dense = Comparison.matrix(table) == null;
-    return withFiles(table, folder -> time(folder, withGpu && dense, maxBins));
+  /** Returns the cost of each peer that is installed. The script says which are not. */
+  static Map<String, Cost> time(Case input, boolean withGpu, double seconds) {
+    Map<String, Cost> costs = new LinkedHashMap<>();
+    withFiles(
+            input.table(),
+            folder -> {
+              List<String> command =
+                  new ArrayList<>(List.of(folder.toString(), "" + input.maxBins(), "" + seconds));
+              command.addAll(CPU);
+              if (withGpu && !input.isSparse()) {
+                command.addAll(List.of(GPU_FROM_HOST, GPU_RESIDENT));
+              }
+              return run("peers.py", command);
+            })
+        .forEach(fields -> costs.put(fields[0], Cost.parse(fields)));
+    return costs;
   }
 
   /** Work on a folder that is removed after it. */
@@ -44,7 +57,7 @@ final class Peers {
     try {
       Path folder = Files.createTempDirectory("ghist-bench");
       try {
-        SparseMatrix matrix = Comparison.matrix(table);
+        SparseMatrix matrix = Case.matrix(table);
         if (matrix == null) {
           writeColumns(table, folder);
         } else {
@@ -61,13 +74,19 @@ final class Peers {
     }
   }
 
-  /** Writes each column as NumPy reads it: its values, and its bitmap if it has nulls. */
+  /** Writes each column as NumPy reads it: its values, and any bitmap and texts. */
   private static void writeColumns(Table table, Path folder) throws IOException {
     for (int c = 0; c < table.columns().size(); c++) {
       try (Arena arena = Arena.ofConfined()) {
         HostColumn column = (HostColumn) table.columns().get(c);
         HostColumn.Chunk whole = column.copy(0, column.rows(), arena).chunks().getFirst();
-        write(folder.resolve(c + "." + column.type()), whole.values());
+        write(
+            folder.resolve(
+                (column.name().equals(Case.WEIGHT) ? Case.WEIGHT : c) + "." + column.type()),
+            whole.values());
+        if (column.meaning() instanceof Categories categories) {
+          Files.write(folder.resolve(c + ".txt"), categories.texts());
+        }
         if (whole.validity() != null) {
           write(folder.resolve("validity" + c + ".uint8"), whole.validity());
         }
@@ -99,30 +118,21 @@ final class Peers {
     }
   }
 
-  private static Map<String, Double> time(Path file, boolean withGpu, int maxBins)
-      throws IOException {
-    List<String> command = new ArrayList<>(List.of(file.toString(), "" + maxBins));
-    command.addAll(CPU);
-    if (withGpu) {
-      command.addAll(List.of(GPU_FROM_HOST, GPU_RESIDENT));
-    }
-    Map<String, Double> millis = new LinkedHashMap<>();
-    run("peers.py", command).forEach(fields -> millis.put(fields[0], Double.valueOf(fields[1])));
-    return millis;
-  }
-
   /** Runs a script of {@code src/bench/python}, and returns the fields of each line it prints. */
   static List<String[]> run(String script, List<String> arguments) throws IOException {
     String python = Objects.requireNonNullElse(System.getenv("GHIST_PYTHON"), "python3");
     Path path = Path.of(System.getProperty("ghist.root", "."), "src/bench/python", script);
-    List<String> command =
-        Stream.concat(Stream.of(python, path.toString()), arguments.stream()).toList();
+    return run(Stream.concat(Stream.of(python, path.toString()), arguments.stream()).toList());
+  }
+
+  /** Runs a command, and returns the fields of each line it prints. */
+  static List<String[]> run(List<String> command) throws IOException {
     Process process =
         new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
     try (BufferedReader lines = process.inputReader()) {
       List<String[]> fields = lines.lines().map(line -> line.split("\t", 0)).toList();
       if (process.onExit().join().exitValue() != 0) {
-        throw new IOException("the peers failed; --no-peers runs without them");
+        throw new IOException(command.getFirst() + " failed; --no-peers runs without Python");
       }
       return fields;
     }

@@ -16,25 +16,20 @@ final class Stopwatch implements ProgressListener {
   /** One build's milliseconds. What comes before the first phase is in the total only. */
   record Lap(double total, Map<Phase, Double> phases) {}
 
-  /** The first build and the median warm one. */
-  record Timing(double first, Lap median) {}
-
-  private static final int MIN_RUNS = 7;
-  private static final double WARM_UP_MILLIS = 3000;
-  private static final double MEASURE_MILLIS = 1000;
+  private static final int MIN_RUNS = 3;
 
   private Map<Phase, Double> phases = new EnumMap<>(Phase.class);
   private Phase current;
   private long since;
 
-  static Timing time(GHist.Builder builder, Function<GHist, BinnedIndex> build) {
+  /** Returns the median build of the last quarter of some time, the rest being for warming up. */
+  static Lap median(GHist.Builder builder, Function<GHist, BinnedIndex> build, double seconds) {
     Stopwatch watch = new Stopwatch();
     GHist ghist = builder.listener(watch).build();
-    double first = watch.lap(ghist, build).total;
-    var _ = watch.laps(ghist, build, WARM_UP_MILLIS);
-    List<Lap> laps = watch.laps(ghist, build, MEASURE_MILLIS);
+    var _ = watch.laps(ghist, build, 750 * seconds);
+    List<Lap> laps = watch.laps(ghist, build, 250 * seconds);
     laps.sort(Comparator.comparingDouble(Lap::total));
-    return new Timing(first, laps.get(laps.size() / 2));
+    return laps.get(laps.size() / 2);
   }
 
   @Override

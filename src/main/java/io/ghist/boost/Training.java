@@ -35,7 +35,7 @@ final class Training {
           "the validation data has other cuts than the training data; bin it with those");
     }
     this.settings = settings;
-    job = Job.restless(settings.threads());
+    job = new Job(settings.threads(), (_, _) -> {});
     index = new IndexRows(train);
     labels = Labels.of(train, settings.objective());
     start = Scores.start(labels);

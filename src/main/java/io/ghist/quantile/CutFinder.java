@@ -1,8 +1,11 @@
 package io.ghist.quantile;
 
+import static java.util.Objects.requireNonNull;
+
 import io.ghist.compute.Answer;
 import io.ghist.compute.Input;
 import io.ghist.compute.Query;
+import io.ghist.compute.Selector;
 import io.ghist.compute.Session;
 import io.ghist.compute.Tuning;
 import io.ghist.support.Job;
@@ -124,19 +127,43 @@ public final class CutFinder {
       int f = features[i];
       open.add(new FeatureSearch(input, f, session.entries(f), zeros.apply(f), rule(f), tuning));
     }
-    while (!open.isEmpty()) {
-      List<Query> round = new ArrayList<>(open.size());
-      for (FeatureSearch search : open) {
-        round.add(search.query());
-      }
-      List<Answer> answers = session.answer(round);
-      job.forEach(
-          open.size(),
-          i ->
-              open.get(i)
-                  .accept(answers.get(i))
-                  .ifPresent(found -> taker.accept(found, round.get(i).feature())));
-      open.removeIf(FeatureSearch::isDone);
+    advance(open, taker);
+    if (session instanceof Selector selector) {
+      select(selector, open, taker);
     }
+    while (!open.isEmpty()) {
+      advance(open, taker);
+    }
+  }
+
+  /** Runs one round, and drops the searches that it completes. */
+  private void advance(List<FeatureSearch> open, ObjIntConsumer<Found> taker) {
+    List<Query> round = new ArrayList<>(open.size());
+    for (FeatureSearch search : open) {
+      round.add(search.query());
+    }
+    List<Answer> answers = session.answer(round);
+    job.forEach(
+        open.size(),
+        i ->
+            open.get(i)
+                .accept(answers.get(i))
+                .ifPresent(found -> taker.accept(found, round.get(i).feature())));
+    open.removeIf(FeatureSearch::isDone);
+  }
+
+  private void select(Selector selector, List<FeatureSearch> open, ObjIntConsumer<Found> taker) {
+    List<FeatureSearch> untied = open.stream().filter(search -> search.request() != null).toList();
+    List<Selector.Request> requests =
+        untied.stream().map(search -> requireNonNull(search.request())).toList();
+    selector.select(
+        requests,
+        maxBins,
+        (selection, i) ->
+            untied
+                .get(i)
+                .accept(selection)
+                .ifPresent(found -> taker.accept(found, requests.get(i).feature())));
+    open.removeIf(FeatureSearch::isDone);
   }
 }

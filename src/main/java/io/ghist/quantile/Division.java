@@ -2,6 +2,7 @@ package io.ghist.quantile;
 
 import io.ghist.compute.Counts;
 import io.ghist.compute.Grid;
+import io.ghist.compute.Selection;
 import io.ghist.data.KeyRange;
 
 /** What an answer says about the cells of a {@link Node}, apart from their weights. */
@@ -22,6 +23,21 @@ sealed interface Division {
     @Override
     public long rows(int cell, long weight) {
       throw new IllegalStateException("a single value is never divided");
+    }
+  }
+
+  /** One cell per value that a back end selected, and per gap between those. */
+  record Selected(Selection selection) implements Division {
+    @Override
+    public KeyRange keys(int cell, KeyRange node) {
+      return selection.isKnown(cell)
+          ? new KeyRange(selection.key(cell), selection.key(cell))
+          : node;
+    }
+
+    @Override
+    public long rows(int cell, long weight) {
+      return weight;
     }
   }
 

@@ -9,6 +9,8 @@ import io.ghist.compute.Input;
 import io.ghist.compute.KeyLists;
 import io.ghist.compute.KeySort;
 import io.ghist.compute.Query;
+import io.ghist.compute.Selection;
+import io.ghist.compute.Selector;
 import io.ghist.compute.Tuning;
 import io.ghist.support.GHistException;
 import java.util.Arrays;
@@ -24,6 +26,8 @@ final class FeatureSearch {
   /** With one repeat among this many sampled keys, many slots will hold a single value. */
   private static final int TIED = 16;
 
+  private static final int MIN_REACH = 4;
+
   private final Input input;
   private final int feature;
   private final AbsentZeros zeros;
@@ -34,6 +38,7 @@ final class FeatureSearch {
   private Grid grid = Grid.SINGLE;
   private @Nullable Refinement refinement;
   private Query query;
+  private Selector.@Nullable Request request;
   private boolean done;
 
   FeatureSearch(
@@ -55,6 +60,21 @@ final class FeatureSearch {
   /** Returns the question that awaits its answer. */
   Query query() {
     return query;
+  }
+
+  /** Returns what might spare the rounds after the sample, unless that has shown ties. */
+  Selector.@Nullable Request request() {
+    return request;
+  }
+
+  /** Returns the result if the rule needs no more than these values. If not, the rounds go on. */
+  Optional<Found> accept(Selection selection) {
+    Node selected = new Node(root.keys(), root.rows());
+    selected.divide(new Division.Selected(selection), selection.sizes(), 0, selection.cells());
+    Distribution values = new Distribution(selected);
+    List<Cell> bins = rule.bins(values);
+    done = values.isSettled();
+    return done ? Optional.of(Found.of(bins, values.weight())) : Optional.empty();
   }
 
   /** Returns the result if this answer completes it, and moves to the next question if not. */
@@ -96,6 +116,12 @@ final class FeatureSearch {
     boolean tied = repeats * TIED >= count || zeros.weight() > 0 || rule instanceof Rule.EachValue;
     grid = Grid.fit(keys, count, root.keys(), tied ? tuning.trackedSlots() : tuning.slots());
     query = new Query.Survey(feature, grid, tied);
+    if (!tied && !zeros.weighted()) {
+      // The share of equal pairs in the sample gives the usual size of a tie. This is twice that.
+      long present = root.rows() * count / sample.keys().length;
+      long reach = MIN_REACH + 4 * present * (repeats + 1) / ((long) count * count);
+      request = new Selector.Request(feature, grid, (int) Math.min(reach, Integer.MAX_VALUE));
+    }
   }
 
   private Optional<Found> applyRule() {

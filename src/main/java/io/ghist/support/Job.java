@@ -1,10 +1,6 @@
 package io.ghist.support;
 
-import java.util.Map;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ForkJoinPool;
-import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
@@ -13,27 +9,13 @@ import org.jspecify.annotations.Nullable;
 /** One call's threads and progress. Interrupting the thread that made the job cancels it. */
 @Internal
 public final class Job {
-  /** Helper threads by their number, shared among jobs. Idle threads end by themselves. */
-  private static final Map<Integer, ForkJoinPool> POOLS = new ConcurrentHashMap<>();
-
   private static final int MAX_THREADS = 4096;
-
-  /** Waking a parked thread takes about this long, so shorter waits spin. */
-  private static final long SPIN_NANOS = 50_000;
-
-  /** How long the threads of a {@link #restless} job spin for the next loop. */
-  private static final long LINGER_NANOS = 500_000;
 
   private final Thread owner = Thread.currentThread();
   private final int threads;
   private final ProgressListener listener;
   private final Memory memory;
-  private final long lingerNanos;
 
-  /** The helpers of a restless job that will look at the latest loop without being sent for. */
-  private final AtomicInteger onCall = new AtomicInteger();
-
-  private volatile @Nullable Loop latest;
   private Phase phase = Phase.CUTS;
   private long work;
   private long done;
@@ -45,11 +27,7 @@ public final class Job {
 
   /** The same, under a limit on memory. */
   public Job(int threads, ProgressListener listener, Memory memory) {
-    this(threads, listener, memory, 0);
-  }
 
-  private Job(int threads, ProgressListener listener, Memory memory, long lingerNanos) {
-    this.lingerNanos = lingerNanos;
     this.memory = memory;
     this.threads = threads;
     this.listener = listener;
@@ -58,12 +36,6 @@ public final class Job {
   /** Starts a job on all cores that reports no progress. */
   public static Job quiet() {
     return new Job(Runtime.getRuntime().availableProcessors(), (_, _) -> {});
-  }
-
-  /** Starts a job of many short loops that do not nest, between which its helpers stay awake. */
-  public static Job restless(int threads) {
-    boolean ownCores = threads <= Runtime.getRuntime().availableProcessors();
-    return new Job(threads, (_, _) -> {}, Memory.MACHINE, ownCores ? LINGER_NANOS : 0);
   }
 
   /** Returns a user's number of threads, if it is one that a job can have. */
@@ -115,22 +87,22 @@ public final class Job {
    * returns only when no task is running, so the caller may then free what the tasks use.
    */
   public void forEach(int count, IntConsumer task) {
+    if (count <= 1 || threads == 1) {
+      for (int i = 0; i < count; i++) {
+        checkInterrupt();
+        task.accept(i);
+      }
+      return;
+    }
+    Crew crew = Crew.of(threads - 1);
     Loop loop = new Loop(count, task);
     try {
-      if (lingerNanos > 0 && count > 1) {
-        latest = loop;
-      }
-      for (int i = Math.min(count, threads) - onCall.get(); i > 1; i--) {
-        onCall.addAndGet(lingerNanos > 0 ? 1 : 0);
-        POOLS
-            .computeIfAbsent(threads - 1, Job::newPool)
-            .execute(lingerNanos > 0 ? this::help : loop);
-      }
+      crew.offer(loop, Math.min(count, threads) - 1);
     } catch (RuntimeException | Error e) {
       loop.fail(e);
     }
     loop.run();
-    loop.await();
+    loop.await(crew);
   }
 
   /** As {@link #forEach}, for tasks so short that it takes a batch to be worth waking a thread. */
@@ -145,33 +117,7 @@ public final class Job {
         });
   }
 
-  /** A helper that stops lingering looks once more, since a new loop may have counted on it. */
-  private void help() {
-    onCall.decrementAndGet();
-    for (Loop loop = latest, done = null; loop != null && !loop.equals(done); loop = latest) {
-      loop.run();
-      done = loop;
-      if (ForkJoinTask.getPool().hasQueuedSubmissions()) {
-        return; // Another job may be waiting for this thread.
-      }
-      onCall.incrementAndGet();
-      for (long start = System.nanoTime();
-          done.equals(latest) && System.nanoTime() - start < lingerNanos; ) {
-        Thread.onSpinWait();
-      }
-      onCall.decrementAndGet();
-    }
-  }
-
-  /**
-   * A helper can die only outside a task, for lack of memory, and then the caller does its part.
-   */
-  private static ForkJoinPool newPool(int helpers) {
-    return new ForkJoinPool(
-        helpers, ForkJoinPool.defaultForkJoinWorkerThreadFactory, (_, _) -> {}, false);
-  }
-
-  private final class Loop implements Runnable {
+  private final class Loop implements Crew.Work {
     private final Thread waiter = Thread.currentThread();
     private final int count;
     private final IntConsumer task;
@@ -185,6 +131,11 @@ public final class Job {
       this.count = count;
       this.task = task;
       unfinished = new AtomicInteger(count);
+    }
+
+    @Override
+    public boolean hasTasksLeft() {
+      return next.get() < count;
     }
 
     @Override
@@ -210,15 +161,13 @@ public final class Job {
       }
     }
 
-    void await() {
-      long start = System.nanoTime();
-      while (unfinished.get() > 0) {
-        if (System.nanoTime() - start < Math.max(SPIN_NANOS, lingerNanos)) {
-          Thread.onSpinWait();
-        } else {
+    void await(Crew crew) {
+      for (long since = System.nanoTime(); unfinished.get() > 0; ) {
+        if (!crew.lingers(since)) {
           LockSupport.park(this);
         }
       }
+      crew.withdraw(this);
       Throwable first = failure;
       if (first instanceof Error e) {
         throw e;

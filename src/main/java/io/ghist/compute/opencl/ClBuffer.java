@@ -63,6 +63,25 @@ final class ClBuffer implements DeviceBuffer {
     return handle;
   }
 
+  /** Waits for one 32-bit word. */
+  int readInt(long index) {
+    return readInts(index, 1)[0];
+  }
+
+  /** Waits for a few 32-bit words. It leaves the context's scratch memory to the caller. */
+  int[] readInts(long first, int count) {
+    int[] words = new int[count];
+    context
+        .transfers()
+        .withStage(
+            stage -> {
+              MemorySegment read = stage.asSlice(0, (long) count * Integer.BYTES);
+              context.transfers().read(handle(), first * Integer.BYTES, read);
+              MemorySegment.ofArray(words).copyFrom(read);
+            });
+    return words;
+  }
+
   /** Queues the zeroing of the buffer, whose size must be a multiple of 4. */
   void clear() {
     fill(0);

@@ -29,6 +29,7 @@ final class Context {
   private final long maxBufferBytes;
   private final int groupSize;
   private final int localBytes;
+  private final SubGroups subGroups;
   private final BufferPool buffers;
   private final Transfers transfers;
   private final Kernels kernels;
@@ -44,6 +45,7 @@ final class Context {
     groupSize = (int) Math.min(device.isGpu() ? 512 : 64, largestGroup);
     long local = Math.min(device.info(CL.CL_DEVICE_LOCAL_MEM_SIZE), MAX_LOCAL_BYTES);
     localBytes = (int) (local - RESERVED_LOCAL_BYTES);
+    subGroups = SubGroups.of(device);
     cl_context_properties properties = new cl_context_properties();
     properties.addProperty(CL.CL_CONTEXT_PLATFORM, platform);
     cl_device_id[] ids = {device.id()};
@@ -102,6 +104,10 @@ final class Context {
   /** Returns the local memory that a kernel may use. */
   int localBytes() {
     return localBytes;
+  }
+
+  SubGroups subGroups() {
+    return subGroups;
   }
 
   Transfers transfers() {

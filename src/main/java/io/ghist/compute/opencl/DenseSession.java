@@ -3,6 +3,8 @@ package io.ghist.compute.opencl;
 import io.ghist.compute.Binned;
 import io.ghist.compute.Binning;
 import io.ghist.compute.Features;
+import io.ghist.compute.Selection;
+import io.ghist.compute.Selector;
 import io.ghist.compute.Windowed;
 import io.ghist.index.DeviceIndex;
 import io.ghist.index.RawBins;
@@ -10,10 +12,15 @@ import io.ghist.support.Job;
 import io.ghist.support.NativeMemory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.ObjIntConsumer;
 
 /** A build of dense input, which goes to the device in slices. */
-final class DenseSession extends OpenClSession implements Windowed {
+final class DenseSession extends OpenClSession implements Windowed, Selector {
+  /** Selecting beats sorting as soon as a column has a few keys for each rank. */
+  private static final int WHOLE_ROWS_UNWEIGHTED = 1024;
+
   private final Slices slices;
 
   DenseSession(Context context, long memoryBytes, Features input, Job job) {
@@ -29,6 +36,29 @@ final class DenseSession extends OpenClSession implements Windowed {
   @Override
   int entriesPerGathered() {
     return slices.areResident() ? RESIDENT_ENTRIES_PER_GATHERED : UPLOADED_ENTRIES_PER_GATHERED;
+  }
+
+  @Override
+  int wholeRows() {
+    return precision.weighted() ? super.wholeRows() : WHOLE_ROWS_UNWEIGHTED;
+  }
+
+  @Override
+  public void select(List<Request> requests, int ranks, ObjIntConsumer<Selection> taker) {
+    // The kernels count in 31 bits, and the picks of a batch go through the scratch memory.
+    long pickBytes = (long) ranks * SelectPass.PICK_FIELDS * Long.BYTES;
+    long room = Math.min(bufferBytes, Transfers.MAX_SCRATCH_BYTES);
+    int batch = (int) Math.min(Integer.MAX_VALUE / rows(), room / pickBytes);
+    for (int from = 0; batch > 0 && from < requests.size(); from += batch) {
+      int first = from;
+      new SelectPass(
+              context,
+              precision,
+              requests.subList(from, Math.min(requests.size(), from + batch)),
+              ranks,
+              job)
+          .run(slices, bufferBytes / 2, (selection, i) -> taker.accept(selection, first + i));
+    }
   }
 
   @Override

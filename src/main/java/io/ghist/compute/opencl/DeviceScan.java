@@ -36,7 +36,8 @@ public final class DeviceScan {
 
   /** Returns the scans of a device, which use its sub-groups if it has any. */
   public static DeviceScan on(OpenClDevice device) {
-    return new DeviceScan(device.open(), SubGroups.of(device));
+    Context context = device.open();
+    return new DeviceScan(context, context.subGroups());
   }
 
   /** Returns scans that use only local memory and barriers, whatever the device has. */
@@ -106,7 +107,7 @@ public final class DeviceScan {
   private int callSubGroups(String kernel, DeviceBuffer numbers, int count, int argument) {
     try (ClBuffer size = kernels.context().allocate(Integer.BYTES)) {
       call(kernel, numbers, count, argument, size);
-      return SortKernels.read(size)[0];
+      return size.readInt(0);
     }
   }
 

@@ -228,8 +228,9 @@ public final class DeviceSort {
 
   /** Returns the sorts of a device, which choose each method by measured thresholds. */
   public static DeviceSort on(OpenClDevice device) {
+    Context context = device.open();
     return new DeviceSort(
-        SortKernels.forNumbers(device.open(), SubGroups.of(device)), SortTuning.MEASURED);
+        SortKernels.forNumbers(context, context.subGroups()), SortTuning.MEASURED);
   }
 
   /** Returns sorts that use this method for every short row, bucket and tile. */

@@ -6,7 +6,6 @@ import io.ghist.index.DeviceIndex;
 import io.ghist.index.SparseCodes;
 import io.ghist.index.Storage;
 import io.ghist.support.Job;
-import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
 
@@ -89,15 +88,11 @@ final class LayoutPass {
         ClBuffer before = context.allocate((long) words * Integer.BYTES)) {
       context.launchOver(words, program, "mark", source, cells, dropped, words, masks, before);
       DeviceScan.on(context.device()).exclusiveSum(before, words);
-      int[] kept = new int[1];
-      context
-          .transfers()
-          .download(
-              before.handle(), (words - 1L) * Integer.BYTES, MemorySegment.ofArray(kept), job);
+      int kept = before.readInt(words - 1);
       return Owner.forResult(
           owner -> {
             ClBuffer bins =
-                owner.own(context.allocate(Integer.toUnsignedLong(kept[0]) * wanted.binBytes()));
+                owner.own(context.allocate(Integer.toUnsignedLong(kept) * wanted.binBytes()));
             ClBuffer pointers = owner.own(context.allocate((rows + 1) * Long.BYTES));
             context.launchOver(
                 cells, program, "compact", source, cells, masks, before, features, guide, bins);

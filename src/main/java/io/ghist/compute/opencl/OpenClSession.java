@@ -61,6 +61,11 @@ public abstract sealed class OpenClSession implements Session
 
   abstract int entriesPerGathered();
 
+  /** Returns the most entries of a feature that is sorted whole. */
+  int wholeRows() {
+    return WHOLE_ROWS;
+  }
+
   /** Frees what the session has on the device. */
   abstract void release();
 
@@ -97,7 +102,7 @@ public abstract sealed class OpenClSession implements Session
     int words = context.localBytes() / Integer.BYTES;
     int slots = 8192;
     return new Tuning(
-        WHOLE_ROWS,
+        wholeRows(),
         48,
         Math.min(slots, words / precision.planes(false)),
         Math.min(slots, words / precision.planes(true)),

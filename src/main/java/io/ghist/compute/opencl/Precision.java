@@ -2,6 +2,7 @@ package io.ghist.compute.opencl;
 
 import io.ghist.compute.Grid;
 import io.ghist.compute.Input;
+import io.ghist.data.ColumnType;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -16,7 +17,15 @@ record Precision(int keyWords, boolean weighted, int valueBytes) {
   static final int ITEMS = 8;
 
   private static final List<String> ROUND_FILES =
-      List.of("keys.cl", "query.cl", "tally.cl", "sample.cl", "survey.cl", "probe.cl", "gather.cl");
+      List.of(
+          "keys.cl",
+          "query.cl",
+          "tally.cl",
+          "sample.cl",
+          "survey.cl",
+          "probe.cl",
+          "select.cl",
+          "gather.cl");
 
   static Precision of(Input input) {
     boolean wide = IntStream.range(0, input.count()).anyMatch(f -> input.type(f).hasWideKeys());
@@ -26,6 +35,10 @@ record Precision(int keyWords, boolean weighted, int valueBytes) {
   /** Returns the words that tally.cl keeps per bucket. */
   int planes(boolean tracksBits) {
     return 1 + (weighted ? 2 : 0) + (tracksBits ? 2 * keyWords : 0);
+  }
+
+  ColumnType keyType() {
+    return keyWords == 2 ? ColumnType.INT64 : ColumnType.INT32;
   }
 
   String keyOption() {

@@ -42,7 +42,7 @@ final class RowClasses {
     int count = records.count();
     program.launchItems(
         "count_classes", bounds.rows, rows, records, count, checkedLength, classes, counts);
-    census = SortKernels.read(counts);
+    census = counts.readInts(0, LAST_BAD_ROW_AT + 1);
     if (census[LAST_BAD_ROW_AT] != 0) {
       throw new IllegalArgumentException(
           "the pointers of row %d must ascend and be at most %d, the number of records"

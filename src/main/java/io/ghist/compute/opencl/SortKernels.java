@@ -1,10 +1,6 @@
 package io.ghist.compute.opencl;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-
 import io.ghist.compute.opencl.DeviceSort.Records;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -52,7 +48,7 @@ record SortKernels(
       try (Temporaries memory = new Temporaries(context)) {
         ClBuffer lastBad = memory.zeros(1, Integer.BYTES);
         launchItems(kernel, count, List.of(arguments), lastBad);
-        return read(lastBad)[0] - 1;
+        return lastBad.readInt(0) - 1;
       }
     }
 
@@ -153,15 +149,6 @@ record SortKernels(
               () ->
                   CL.clEnqueueCopyBuffer(
                       context.queue(), from.handle(), to.handle(), 0, 0, bytes, 0, null, null));
-    }
-  }
-
-  /** Waits for a small buffer's words. It leaves the context's scratch memory to the caller. */
-  static int[] read(ClBuffer buffer) {
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment words = arena.allocate(buffer.byteSize(), Integer.BYTES);
-      buffer.context().transfers().read(buffer.handle(), 0, words);
-      return words.toArray(JAVA_INT);
     }
   }
 }

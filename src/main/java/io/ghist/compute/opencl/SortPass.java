@@ -2,7 +2,6 @@ package io.ghist.compute.opencl;
 
 import io.ghist.compute.SortedColumn;
 import io.ghist.data.Column;
-import io.ghist.data.ColumnType;
 import io.ghist.support.Job;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -54,9 +53,7 @@ final class SortPass {
       ClBuffer absent = owner.own(context.allocate((long) count * Integer.BYTES));
       absent.clear();
       columns.forEach(features, slice -> gather(slice, wanted, keys, weights, absent));
-      DeviceSort.Records records =
-          DeviceSort.Records.of(
-              keys, keyBytes() == Long.BYTES ? ColumnType.INT64 : ColumnType.INT32, total);
+      DeviceSort.Records records = DeviceSort.Records.of(keys, precision.keyType(), total);
       DeviceSort.on(context.device())
           .sortRows(
               pointers,
@@ -80,7 +77,7 @@ final class SortPass {
   }
 
   private int keyBytes() {
-    return precision.keyWords() * Integer.BYTES;
+    return precision.keyType().bytes();
   }
 
   private void gather(

@@ -32,7 +32,7 @@ final class Transfers {
   /** More threads than this cannot fill the bus any better. */
   private static final int MAX_LANES = 16;
 
-  private static final long MAX_SCRATCH_BYTES = 128 << 20;
+  static final long MAX_SCRATCH_BYTES = 128 << 20;
 
   /** JOCL reaches memory through a ByteBuffer, which ends at 2 GB. */
   private static final long MAX_CALL_BYTES = 1 << 30;
