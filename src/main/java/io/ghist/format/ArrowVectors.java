@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.BiFunction;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ValueVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -39,7 +38,9 @@ public final class ArrowVectors {
    * columns are converted to.
    */
   public static Table view(VectorSchemaRoot batch) {
-    return view(batch, noDictionaries(), ReadOptions.defaults(), Arena.ofAuto());
+    ReadOptions options = ReadOptions.defaults();
+    TableAssembler table = assembler(batch.getSchema(), noDictionaries(), options);
+    return view(batch, table, noDictionaries(), options, Arena.ofAuto());
   }
 
   /** As {@link #view}, but closing the result frees what columns are converted to. */
@@ -62,7 +63,13 @@ public final class ArrowVectors {
   @Internal
   public static OpenTable open(
       VectorSchemaRoot batch, DictionaryProvider dictionaries, ReadOptions options) {
-    return OpenTable.owning(options.memory(), arena -> view(batch, dictionaries, options, arena));
+    TableAssembler table = assembler(batch.getSchema(), dictionaries, options);
+    // Closing an arena stops every thread briefly, and plain numbers need none.
+    return table.columns().stream()
+            .allMatch(column -> !column.isRead() || column.kind() instanceof ArrowKind.Numbers)
+        ? OpenTable.of(view(batch, table, dictionaries, options, Arena.ofAuto()))
+        : OpenTable.owning(
+            options.memory(), arena -> view(batch, table, dictionaries, options, arena));
   }
 
   /**
@@ -88,11 +95,19 @@ public final class ArrowVectors {
   }
 
   private static Table view(
-      VectorSchemaRoot batch, DictionaryProvider dictionaries, ReadOptions options, Arena arena) {
-    TableAssembler table = assembler(batch.getSchema(), dictionaries, options);
+      VectorSchemaRoot batch,
+      TableAssembler table,
+      DictionaryProvider dictionaries,
+      ReadOptions options,
+      Arena arena) {
     Job job = options.newJob();
     VectorArrays arrays = new VectorArrays(dictionaries, arena, job);
-    add(batch, BATCH, table, (vector, kind) -> arrays.view(vector, kind, batch.getRowCount()));
+    for (int i = 0; i < table.columns().size(); i++) {
+      ArrowColumn column = table.columns().get(i);
+      if (column.isRead()) {
+        column.add(BATCH, arrays.view(batch.getVector(i), column.kind(), batch.getRowCount()));
+      }
+    }
     return table.build(BATCH, arena, job);
   }
 
@@ -103,18 +118,31 @@ public final class ArrowVectors {
       VectorSchemaRoot batch = reader.getVectorSchemaRoot();
       TableAssembler table = assembler(batch.getSchema(), reader, options);
       VectorArrays arrays = new VectorArrays(reader, arena, job);
+      List<ArrowColumn> columns = table.columns();
+      Slabs memory = new Slabs(arena);
+      List<ArrayJoiner> joiners =
+          columns.stream()
+              .map(column -> new ArrayJoiner(memory, array -> column.add(READER, array)))
+              .toList();
       while (reader.loadNextBatch()) {
         job.checkInterrupt();
-        int rows = batch.getRowCount();
-        add(
-            batch,
-            READER,
-            table,
-            (vector, kind) ->
+        for (int i = 0; i < columns.size(); i++) {
+          ArrowColumn column = columns.get(i);
+          if (!column.isRead()) {
+            continue;
+          }
+          ValueVector vector = VectorArrays.storage(batch.getVector(i));
+          ArrowArray array = arrays.view(vector, column.kind(), batch.getRowCount());
+          if (!joiners.get(i).offer(array)) {
+            column.add(
+                READER,
                 mayStay(vector.getAllocator(), job.memory())
-                    ? arrays.view(takeOver(vector, held), kind, rows)
-                    : arrays.copy(arrays.view(vector, kind, rows)));
+                    ? arrays.view(takeOver(vector, held), column.kind(), batch.getRowCount())
+                    : arrays.copy(array));
+          }
+        }
       }
+      joiners.forEach(ArrayJoiner::flush);
       return table.build(READER, arena, job);
     } catch (IOException e) {
       job.checkInterrupt();
@@ -138,20 +166,6 @@ public final class ArrowVectors {
     held.add(handOver.getTo());
     handOver.transfer();
     return handOver.getTo();
-  }
-
-  /** Adds the columns of a batch that are read, each as the array that {@code keep} makes. */
-  private static void add(
-      VectorSchemaRoot batch,
-      String origin,
-      TableAssembler table,
-      BiFunction<ValueVector, ArrowKind, ArrowArray> keep) {
-    for (int i = 0; i < table.columns().size(); i++) {
-      ArrowColumn column = table.columns().get(i);
-      if (column.isRead()) {
-        column.add(origin, keep.apply(VectorArrays.storage(batch.getVector(i)), column.kind()));
-      }
-    }
   }
 
   /** Writes the schema as a file would have it, so that types are told apart in one place. */

@@ -17,6 +17,11 @@ public final class OpenTable implements AutoCloseable {
     this.release = release;
   }
 
+  /** Takes a table that has nothing to release. */
+  static OpenTable of(Table table) {
+    return new OpenTable(table, () -> {});
+  }
+
   /** Reads a table into an arena that the result owns. */
   static OpenTable owning(Memory memory, Function<Arena, Table> reader) {
     return owning(memory, reader, () -> {});
