@@ -1,7 +1,5 @@
 package io.ghist.data;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -23,25 +21,7 @@ public sealed interface Column permits HostColumn, DeviceColumn {
 
   /** Encodes texts as a categorical column. Null is missing. */
   static HostColumn of(String name, @Nullable String[] values) {
-    TextNumbers texts = new TextNumbers();
-    TextPart part =
-        new TextPart(
-            values.length,
-            (bytes, _) -> MemorySegment.ofArray(new int[(int) (bytes / Integer.BYTES)]));
-    for (String value : values) {
-      byte[] text = value == null ? null : value.getBytes(UTF_8);
-      part.add(text == null ? TextPart.NULL : texts.intern(text, 0, text.length));
-    }
-    return texts
-        .column(name, part.finish())
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    "column '"
-                        + name
-                        + "' has more than "
-                        + Categories.MAX_DISTINCT
-                        + " distinct texts"));
+    return StringColumns.encode(name, values);
   }
 
   /** Wraps an array without copying it. NaN is missing. */

@@ -55,6 +55,9 @@ public final class Table {
   /** Few enough rows that they stay in the cache while each column takes its element. */
   private static final int TRANSPOSED_ROWS = 256;
 
+  /** Fewer cells than this are not worth waking a thread for. */
+  private static final int TASK_CELLS = 1 << 16;
+
   private final String source;
   private final List<Column> columns;
   private final List<Unreadable> unreadable;
@@ -161,9 +164,11 @@ public final class Table {
     }
     Job job = Job.quiet();
     A[] arrays = Arrays.copyOf(rows, width);
-    job.forEach(width, at -> arrays[at] = newArray.apply(rows.length));
-    job.forEach(
+    job.forEachInBatches(
+        width, 1 + TASK_CELLS / (1 + rows.length), at -> arrays[at] = newArray.apply(rows.length));
+    job.forEachInBatches(
         Math.ceilDiv(rows.length, TRANSPOSED_ROWS),
+        1 + TASK_CELLS / TRANSPOSED_ROWS / (1 + width),
         block -> {
           int from = block * TRANSPOSED_ROWS;
           int to = from + Math.min(TRANSPOSED_ROWS, rows.length - from);
