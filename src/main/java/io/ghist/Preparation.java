@@ -49,6 +49,7 @@ final class Preparation {
 
   private final @Nullable HistogramCuts saved;
   private final Scratch scratch;
+  private final Job job;
   private final Roles roles;
   private final List<MemoryWatch> watches = new ArrayList<>();
   private final @Nullable SparseSelection selection;
@@ -68,13 +69,14 @@ final class Preparation {
       Job job) {
     this.saved = saved;
     this.scratch = scratch;
+    this.job = job;
     blanks = saved == null ? options.blanks() : SavedCuts.blanks(saved, options);
     roles = new Roles(table, options, saved, blanks.absent(), scratch);
-    HostColumn weights = weights(table.source(), whole, job);
+    HostColumn weights = weights(table.source(), whole);
     SparseMatrix matrix = roles.matrix();
     if (matrix == null) {
       selection = null;
-      input = new Features(denseFeatures(job), weights);
+      input = new Features(denseFeatures(), weights);
     } else {
       selection = new SparseSelection(matrix, roles.reservedInMatrix(), saved, scratch, job);
       Map<ValueType, KeyRange> byType = new EnumMap<>(ValueType.class);
@@ -128,11 +130,11 @@ final class Preparation {
                     role,
                     column.meaning() instanceof Categories
                         ? Categories.inOrderOfTexts(List.of(scratch.onHost(column)), arena)
-                        : scratch.onHost(column).copy(0, column.rows(), arena)));
+                        : scratch.onHost(column).copy(arena, job)));
     return copies;
   }
 
-  private List<Features.Feature> denseFeatures(Job job) {
+  private List<Features.Feature> denseFeatures() {
     List<Column> columns = roles.features();
     Features.Feature[] features = new Features.Feature[columns.size()];
     int batch =
@@ -196,7 +198,7 @@ final class Preparation {
                         && dense.missing(feature).contains((long) value)));
   }
 
-  private @Nullable HostColumn weights(String source, Weights.@Nullable Summary whole, Job job) {
+  private @Nullable HostColumn weights(String source, Weights.@Nullable Summary whole) {
     Column column = roles.carried().get(Carried.WEIGHT);
     if (column == null) {
       return null;

@@ -35,7 +35,7 @@ final class CaseTimer implements AutoCloseable {
 
   private static final int YARDSTICK_BYTES = 1 << 27;
   private static final int MIN_RUNS = 2;
-  private static final double FIRST_NANOS = 2e9;
+  private static final double FIRST_NANOS = 3e9;
   private static final String LINE = "%-7s %-18s %10s %10s %9s  %s%n";
 
   private final List<String> wanted;
@@ -102,7 +102,7 @@ final class CaseTimer implements AutoCloseable {
   <T> Yardstick standard(String name, String as, Call<T> call, Action<T> check) throws Exception {
     // The first case also warms up what all have in common.
     double time = used ? nanos : Math.max(nanos, FIRST_NANOS);
-    Timing timing = measure(call, check, _ -> {}, wants(name) ? time : 0);
+    Timing timing = measure(call, check, _ -> {}, time);
     Yardstick own = new Yardstick(as, timing.median);
     if (wants(name)) {
       print(name, timing, own, 1);

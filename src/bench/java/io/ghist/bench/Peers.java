@@ -4,6 +4,7 @@ import io.ghist.data.Categories;
 import io.ghist.data.HostColumn;
 import io.ghist.data.SparseMatrix;
 import io.ghist.data.Table;
+import io.ghist.support.Job;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -79,7 +80,7 @@ final class Peers {
     for (int c = 0; c < table.columns().size(); c++) {
       try (Arena arena = Arena.ofConfined()) {
         HostColumn column = (HostColumn) table.columns().get(c);
-        HostColumn.Chunk whole = column.copy(0, column.rows(), arena).chunks().getFirst();
+        HostColumn.Chunk whole = column.copy(arena, Job.quiet()).chunks().getFirst();
         write(
             folder.resolve(
                 (column.name().equals(Case.WEIGHT) ? Case.WEIGHT : c) + "." + column.type()),

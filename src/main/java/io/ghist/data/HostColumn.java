@@ -8,6 +8,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import io.ghist.support.Internal;
+import io.ghist.support.Job;
 import io.ghist.support.NativeMemory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -15,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A view of a column in host memory, in one piece or as the chunks of many batches. */
@@ -32,6 +34,7 @@ public final class HostColumn implements Column {
   private static final int BITS_PER_READ = 56;
 
   private static final int BLOCK = 4096;
+  private static final int TASK_ROWS = 1 << 16;
 
   private final String name;
   private final ColumnType type;
@@ -49,7 +52,9 @@ public final class HostColumn implements Column {
     this.meaning = meaning;
     this.name = Objects.requireNonNull(name);
     this.type = type;
-    this.chunks = chunks.stream().filter(chunk -> chunk.rows != 0).toArray(Chunk[]::new);
+    List<Chunk> filled = new ArrayList<>(chunks);
+    filled.removeIf(chunk -> chunk.rows == 0);
+    this.chunks = filled.toArray(new Chunk[0]);
     starts = new long[this.chunks.length + 1];
     boolean anyValidity = false;
     for (int i = 0; i < this.chunks.length; i++) {
@@ -102,7 +107,9 @@ public final class HostColumn implements Column {
               + type
               + ", but units and categories need integers that fit int64");
     }
-    return new HostColumn(name, type, other, chunks());
+    return other instanceof Unit unit && unit.equals(meaning)
+        ? this
+        : new HostColumn(name, type, other, chunks());
   }
 
   /** Returns the memory behind the column. */
@@ -179,6 +186,18 @@ public final class HostColumn implements Column {
             MemorySegment.copy(chunk.values, from * size, target, done * size, length * size));
   }
 
+  /** Returns the stored bytes of {@code count} rows, in their pieces and without a copy. */
+  @Internal
+  public List<MemorySegment> values(long row, long count) {
+    List<MemorySegment> pieces = new ArrayList<>();
+    forEachPiece(
+        row,
+        count,
+        (chunk, from, length, _) ->
+            pieces.add(chunk.values.asSlice(from * type.bytes(), length * type.bytes())));
+    return pieces;
+  }
+
   /** Writes one bit per row to {@code words}, clear for a null and set past the last row. */
   @Internal
   public void copyValidity(long row, long count, long[] words) {
@@ -207,25 +226,49 @@ public final class HostColumn implements Column {
    * alike, and there is a bitmap only if there is a null.
    */
   @Internal
-  public HostColumn copy(long row, long count, Arena arena) {
+  public HostColumn copy(long row, long count, LongFunction<MemorySegment> memory, Job job) {
+    MemorySegment values = memory.apply(count * type.bytes());
+    MemorySegment bitmap = copyBitmap(row, count, memory);
+    job.forEach(
+        Math.toIntExact(Math.ceilDiv(count, TASK_ROWS)),
+        task -> {
+          long from = (long) task * TASK_ROWS;
+          int rows = (int) Math.min(TASK_ROWS, count - from);
+          MemorySegment part = values.asSlice(from * type.bytes(), (long) rows * type.bytes());
+          copyValues(row + from, rows, part);
+          unifyNaNs(part, rows);
+          if (bitmap != null) {
+            clearNulls(part, rows, bitmap.asSlice(from / Byte.SIZE));
+          }
+        });
+    return new HostColumn(
+        name, type, meaning, List.of(new Chunk(count, values.asReadOnly(), bitmap)));
+  }
+
+  /** As above, for all rows and into an arena. */
+  @Internal
+  public HostColumn copy(Arena arena, Job job) {
+    return copy(0, rows(), bytes -> NativeMemory.allocate(arena, bytes), job);
+  }
+
+  private void clearNulls(MemorySegment values, int rows, MemorySegment bitmap) {
     int size = type.bytes();
-    MemorySegment values = NativeMemory.allocate(arena, count * size);
-    copyValues(row, count, values);
-    unifyNaNs(values, count);
-    MemorySegment bitmap = copyBitmap(row, count, arena);
-    for (long word = 0; bitmap != null && word * 64 < count; word++) {
+    for (long word = 0; word * 64 < rows; word++) {
       for (long nulls = ~bitmap.getAtIndex(JAVA_LONG_UNALIGNED, word);
           nulls != 0;
           nulls &= nulls - 1) {
         values.asSlice((word * 64 + Long.numberOfTrailingZeros(nulls)) * size, size).fill((byte) 0);
       }
     }
-    return new HostColumn(
-        name, type, meaning, List.of(new Chunk(count, values.asReadOnly(), bitmap)));
   }
 
   /** Returns the bitmap of some rows in whole words, or null if none of them is null. */
   @Nullable MemorySegment copyBitmap(long row, long count, Arena arena) {
+    return copyBitmap(row, count, bytes -> NativeMemory.allocate(arena, bytes));
+  }
+
+  private @Nullable MemorySegment copyBitmap(
+      long row, long count, LongFunction<MemorySegment> memory) {
     MemorySegment bitmap = null;
     long[] words = new long[BLOCK / 64];
     for (long done = 0; nullable && done < count; done += BLOCK) {
@@ -234,7 +277,7 @@ public final class HostColumn implements Column {
       for (int word = 0; word * 64 < length; word++) {
         if (words[word] != -1) {
           if (bitmap == null) {
-            bitmap = NativeMemory.allocate(arena, Math.ceilDiv(count, 64) * 8).fill((byte) -1);
+            bitmap = memory.apply(Math.ceilDiv(count, 64) * 8).fill((byte) -1);
           }
           bitmap.setAtIndex(JAVA_LONG_UNALIGNED, done / 64 + word, words[word]);
         }
@@ -281,16 +324,20 @@ public final class HostColumn implements Column {
     return found >= 0 ? found : -found - 2;
   }
 
-  private void unifyNaNs(MemorySegment values, long count) {
-    Chunk chunk = new Chunk(count, values, null);
-    for (long i = 0; type.valueType().isFloat() && i < count; i++) {
-      if (Double.isNaN(getDouble(chunk, i))) {
-        switch (type) {
-          case FLOAT16 ->
-              values.setAtIndex(JAVA_SHORT_UNALIGNED, i, Float.floatToFloat16(Float.NaN));
-          case FLOAT32 -> values.setAtIndex(JAVA_FLOAT_UNALIGNED, i, Float.NaN);
-          default -> values.setAtIndex(JAVA_DOUBLE_UNALIGNED, i, Double.NaN);
-        }
+  private void unifyNaNs(MemorySegment values, int count) {
+    for (int i = 0; type == ColumnType.FLOAT16 && i < count; i++) {
+      if (Float.isNaN(Float.float16ToFloat(values.getAtIndex(JAVA_SHORT_UNALIGNED, i)))) {
+        values.setAtIndex(JAVA_SHORT_UNALIGNED, i, Float.floatToFloat16(Float.NaN));
+      }
+    }
+    for (int i = 0; type == ColumnType.FLOAT32 && i < count; i++) {
+      if (Float.isNaN(values.getAtIndex(JAVA_FLOAT_UNALIGNED, i))) {
+        values.setAtIndex(JAVA_FLOAT_UNALIGNED, i, Float.NaN);
+      }
+    }
+    for (int i = 0; type == ColumnType.FLOAT64 && i < count; i++) {
+      if (Double.isNaN(values.getAtIndex(JAVA_DOUBLE_UNALIGNED, i))) {
+        values.setAtIndex(JAVA_DOUBLE_UNALIGNED, i, Double.NaN);
       }
     }
   }

@@ -1,5 +1,6 @@
 package io.ghist.format;
 
+import io.ghist.data.HostColumn;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -17,8 +18,9 @@ final class ArrowTableWriter implements IndexExport.Writer {
   }
 
   @Override
-  public void write(ExportBatch batch) throws IOException {
-    arrow.writeBatch(batch.rows(), IntStream.range(0, columns).mapToObj(batch::chunk).toList());
+  public IndexExport.Output prepare(ExportBatch batch) {
+    List<HostColumn.Chunk> chunks = IntStream.range(0, columns).mapToObj(batch::chunk).toList();
+    return () -> arrow.writeBatch(batch.rows(), chunks);
   }
 
   @Override

@@ -16,7 +16,6 @@ import io.ghist.index.HistogramCuts;
 import io.ghist.support.GHistException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -26,6 +25,7 @@ import java.util.List;
  */
 final class CutsParser {
   private final JsonParser json;
+  private final CutTexts cuts = new CutTexts();
 
   private CutsParser(JsonParser json) {
     this.json = json;
@@ -56,16 +56,16 @@ final class CutsParser {
   }
 
   private HistogramCuts document(String source) throws IOException {
-    HistogramCuts cuts;
+    HistogramCuts all;
     if (json.nextToken() != JsonToken.START_ARRAY) {
-      cuts = object(source);
+      all = object(source);
     } else if (json.nextToken() == JsonToken.START_ARRAY) {
-      cuts = XgboostCuts.readList(json, source);
+      all = XgboostCuts.readList(json, source);
     } else {
-      cuts = LightgbmBins.read(json, source);
+      all = LightgbmBins.read(json, source);
     }
     require(json.nextToken() == null, "more text follows the cuts");
-    return cuts;
+    return all;
   }
 
   private HistogramCuts object(String source) throws IOException {
@@ -109,7 +109,7 @@ final class CutsParser {
     String name = null;
     String typeName = null;
     Unit unit = Unit.NONE;
-    List<String> cuts = null;
+    boolean hasCuts = false;
     List<String> categories = null;
     boolean other = false;
     while (json.nextToken() == JsonToken.FIELD_NAME) {
@@ -118,7 +118,11 @@ final class CutsParser {
         case "name" -> name = scalar();
         case "type" -> typeName = scalar();
         case "unit" -> unit = Unit.parse(scalar());
-        case "cuts" -> cuts = scalars();
+        case "cuts" -> {
+          cuts.clear();
+          forEachScalar(() -> cuts.add(json));
+          hasCuts = true;
+        }
         case "categories" -> categories = scalars();
         case "other" -> other = json.getBooleanValue();
         default -> json.skipChildren();
@@ -127,50 +131,43 @@ final class CutsParser {
     if (name != null && FeatureCuts.CATEGORICAL.equals(typeName) && categories != null) {
       return new FeatureCuts(name, categories, other);
     }
-    if (name == null || typeName == null || cuts == null) {
+    if (name == null || typeName == null || !hasCuts) {
       throw new IllegalArgumentException(
           "a feature needs \"name\", \"type\" and \"cuts\", or \"categories\" if it is categorical");
     }
     ValueType type = ValueType.parse(typeName);
-    long[] keys = new long[cuts.size()];
-    for (int i = 0; i < keys.length; i++) {
-      keys[i] = key(cuts.get(i), type, name);
-    }
-    return new FeatureCuts(name, type, unit, keys);
+    return new FeatureCuts(name, type, unit, cuts.keys(type, name));
   }
 
   private List<String> scalars() throws IOException {
-    require(
-        json.currentToken() == JsonToken.START_ARRAY,
-        "\"" + json.currentName() + "\" must be an array");
     List<String> texts = new ArrayList<>();
-    while (json.nextToken() != JsonToken.END_ARRAY) {
-      texts.add(scalar());
-    }
+    forEachScalar(() -> texts.add(json.getText()));
     return texts;
   }
 
-  private String scalar() throws IOException {
+  private interface TokenReader {
+    void read() throws IOException;
+  }
+
+  private void forEachScalar(TokenReader reader) throws IOException {
     require(
-        json.currentToken().isScalarValue() && json.currentToken() != JsonToken.VALUE_NULL,
-        "a number or a string belongs here");
+        json.currentToken() == JsonToken.START_ARRAY,
+        "\"" + json.currentName() + "\" must be an array");
+    while (json.nextToken() != JsonToken.END_ARRAY) {
+      checkScalar();
+      reader.read();
+    }
+  }
+
+  private String scalar() throws IOException {
+    checkScalar();
     return json.getText();
   }
 
-  private static long key(String text, ValueType type, String feature) {
-    try {
-      Number cut = type.isFloat() ? (Number) Double.valueOf(text) : new BigInteger(text);
-      long key = type.key(cut);
-      boolean overflows =
-          Double.isInfinite(type.value(key).doubleValue()) && !text.endsWith("Infinity");
-      if (type.isFloat() ? !overflows : type.value(key).toString().equals(cut.toString())) {
-        return key;
-      }
-      throw new NumberFormatException("out of range");
-    } catch (NumberFormatException e) {
-      throw new IllegalArgumentException(
-          "the cut %s of feature '%s' is no %s".formatted(text, feature, type), e);
-    }
+  private void checkScalar() {
+    require(
+        json.currentToken().isScalarValue() && json.currentToken() != JsonToken.VALUE_NULL,
+        "a number or a string belongs here");
   }
 
   private static void require(boolean condition, String problem) {

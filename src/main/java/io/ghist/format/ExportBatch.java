@@ -1,13 +1,19 @@
 package io.ghist.format;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+
 import io.ghist.data.ColumnType;
 import io.ghist.data.HostColumn;
+import io.ghist.index.ColumnBlocks;
 import io.ghist.index.GHistIndexMatrix;
 import io.ghist.support.Job;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Some rows of an index as columns: the bins of each feature, then the carried columns. */
 final class ExportBatch {
@@ -19,36 +25,39 @@ final class ExportBatch {
 
   private static final int WIDE_CELLS = 1 << 26;
 
-  /** Rows that are read whole, which is quick in both layouts, and turned into columns together. */
-  private static final int TILE_ROWS = 16;
+  private static final VarHandle SHORTS = view(short[].class);
+  private static final VarHandle INTS = view(int[].class);
 
-  private static final int TILES_PER_TASK = 16;
-
-  private final int rows;
+  private final GHistIndexMatrix index;
+  private final List<HostColumn> whole;
+  private final Job job;
   private final int size;
   private final byte[][] bins;
 
-  /** Whole words, whose bits past the last row are set. */
-  private final byte[][] validity;
+  /** A set bit for each missing cell, and no words for a feature that the index has none in. */
+  private final long[][] missing;
 
-  private final boolean[] anyMissing;
-  private final List<HostColumn> carried;
+  private int rows;
+  private List<HostColumn> carried = List.of();
 
-  ExportBatch(
-      GHistIndexMatrix index, List<HostColumn> carried, long row, int rows, Arena arena, Job job) {
-    this.rows = rows;
-    this.carried = carried.stream().map(column -> column.copy(row, rows, arena)).toList();
+  /** Makes room for so many rows. */
+  ExportBatch(GHistIndexMatrix index, List<HostColumn> carried, int capacity, Job job) {
+    this.index = index;
+    this.job = job;
+    whole = carried;
     size = binType(index).bytes();
-    bins = new byte[index.features()][rows * size];
-    validity = new byte[index.features()][Math.ceilDiv(rows, Long.SIZE) * Long.BYTES];
-    anyMissing = new boolean[index.features()];
-    for (byte[] bitmap : validity) {
-      Arrays.fill(bitmap, (byte) -1);
-    }
-    int taskRows = TILE_ROWS * TILES_PER_TASK;
-    job.forEach(
-        Math.ceilDiv(rows, taskRows),
-        task -> fill(index, row, task * taskRows, Math.min(rows, (task + 1) * taskRows)));
+    bins = new byte[index.features()][capacity * size];
+    missing = new long[index.features()][];
+    Arrays.setAll(
+        missing, f -> new long[index.missingCount(f) == 0 ? 0 : Math.ceilDiv(capacity, Long.SIZE)]);
+  }
+
+  /** Replaces the rows by {@code count} others. */
+  void load(long row, int count) {
+    rows = count;
+    carried =
+        whole.stream().map(column -> column.copy(row, count, ExportBatch::onHeap, job)).toList();
+    ColumnBlocks.forEach(index, row, count, job, this::store);
   }
 
   static ColumnType binType(GHistIndexMatrix index) {
@@ -72,15 +81,21 @@ final class ExportBatch {
     return carried;
   }
 
-  int bin(int row, int feature) {
-    if ((validity[feature][row / Byte.SIZE] >> (row % Byte.SIZE) & 1) == 0) {
-      return GHistIndexMatrix.MISSING;
+  /** Writes a feature's bins in some rows to places that lie {@code step} apart. */
+  void readBins(int feature, int from, int count, int[] target, int at, int step) {
+    byte[] stored = bins[feature];
+    for (int row = from, place = at; row < from + count; row++, place += step) {
+      target[place] =
+          switch (size) {
+            case 1 -> stored[row] & 0xFF;
+            case 2 -> (short) SHORTS.get(stored, row * Short.BYTES) & 0xFFFF;
+            default -> (int) INTS.get(stored, row * Integer.BYTES);
+          };
     }
-    int bin = bins[feature][row * size] & 0xFF;
-    for (int b = 1; b < size; b++) {
-      bin |= (bins[feature][row * size + b] & 0xFF) << (Byte.SIZE * b);
+    long[] words = missing[feature];
+    for (int row = from, place = at; words.length > 0 && row < from + count; row++, place += step) {
+      target[place] |= (int) (words[row / Long.SIZE] << ~row >> 63);
     }
-    return bin;
   }
 
   /** Returns any column. Nulls hold zero, and there is a bitmap only if there is a null. */
@@ -90,40 +105,46 @@ final class ExportBatch {
     }
     return new HostColumn.Chunk(
         rows,
-        MemorySegment.ofArray(bins[column]),
-        anyMissing[column] ? MemorySegment.ofArray(validity[column]) : null);
+        MemorySegment.ofArray(bins[column]).asSlice(0, (long) rows * size),
+        validity(missing[column]));
   }
 
-  private void fill(GHistIndexMatrix index, long firstRow, int from, int to) {
-    int[][] tile = new int[TILE_ROWS][features()];
-    for (int start = from; start < to; start += TILE_ROWS) {
-      int count = Math.min(TILE_ROWS, to - start);
-      for (int i = 0; i < count; i++) {
-        index.readRow(firstRow + start + i, tile[i]);
-      }
-      for (int feature = 0; feature < features(); feature++) {
-        store(tile, feature, start, count);
-      }
+  /** Returns whole words, whose bits past the last row are set. */
+  private @Nullable MemorySegment validity(long[] nulls) {
+    long[] words = new long[Math.min(nulls.length, Math.ceilDiv(rows, Long.SIZE))];
+    long any = 0;
+    for (int i = 0; i < words.length; i++) {
+      words[i] = ~nulls[i];
+      any |= nulls[i];
     }
+    return any == 0 ? null : MemorySegment.ofArray(words);
   }
 
-  private void store(int[][] tile, int feature, int start, int count) {
+  private void store(int feature, long at, int[] block, int count) {
+    if (missing[feature].length > 0) {
+      ColumnBlocks.takeMissing(at, block, count, missing[feature]);
+    }
     byte[] target = bins[feature];
-    int missing = 0;
-    for (int i = 0; i < count; i++) {
-      int bin = tile[i][feature];
-      missing |= (bin >>> 31) << i;
-      bin = Math.max(bin, 0);
-      int at = (start + i) * size;
-      target[at] = (byte) bin;
-      for (int b = 1; b < size; b++) {
-        target[at + b] = (byte) (bin >> (Byte.SIZE * b));
+    int start = (int) at;
+    if (size == 1) {
+      for (int i = 0; i < count; i++) {
+        target[start + i] = (byte) block[i];
       }
+    } else if (size == 2) {
+      for (int i = 0; i < count; i++) {
+        SHORTS.set(target, (start + i) * Short.BYTES, (short) block[i]);
+      }
+    } else {
+      MemorySegment.copy(
+          block, 0, MemorySegment.ofArray(target), JAVA_INT_UNALIGNED, at * size, count);
     }
-    if (missing != 0) {
-      anyMissing[feature] = true;
-      validity[feature][start / Byte.SIZE] = (byte) ~missing;
-      validity[feature][start / Byte.SIZE + 1] = (byte) ~(missing >> Byte.SIZE);
-    }
+  }
+
+  private static MemorySegment onHeap(long bytes) {
+    return MemorySegment.ofArray(new byte[Math.toIntExact(bytes)]);
+  }
+
+  private static VarHandle view(Class<?> array) {
+    return MethodHandles.byteArrayViewVarHandle(array, ByteOrder.LITTLE_ENDIAN);
   }
 }

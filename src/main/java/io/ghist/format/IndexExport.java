@@ -5,7 +5,6 @@ import io.ghist.index.GHistIndexMatrix;
 import io.ghist.support.GHistException;
 import io.ghist.support.Job;
 import java.io.IOException;
-import java.lang.foreign.Arena;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -17,9 +16,15 @@ import java.util.Set;
 public final class IndexExport {
   /** Writes the batches of a table in one format. */
   interface Writer {
-    void write(ExportBatch batch) throws IOException;
+    /** Does what can be done while the batch before is written, and returns the rest. */
+    Output prepare(ExportBatch batch);
 
     void finish() throws IOException;
+  }
+
+  /** Writes one batch. */
+  interface Output {
+    void write() throws IOException;
   }
 
   private interface Format {
@@ -71,12 +76,22 @@ public final class IndexExport {
     Job job = Job.quiet();
     Writer writer = format.open(out, columns, job);
     int batchRows = ExportBatch.rowsFor(index.features());
-    for (long row = 0; row < index.rows(); row += batchRows) {
-      int rows = (int) Math.min(batchRows, index.rows() - row);
-      try (Arena copies = Arena.ofShared()) {
-        writer.write(new ExportBatch(index, carried, row, rows, copies, job));
-      }
-    }
+    ExportBatch[] batches = new ExportBatch[2];
+    Overlap.run(
+        Math.ceilDiv(index.rows(), batchRows),
+        job,
+        at -> {
+          long row = at * batchRows;
+          int rows = (int) Math.min(batchRows, index.rows() - row);
+          int slot = (int) (at % batches.length);
+          if (batches[slot] == null) {
+            batches[slot] = new ExportBatch(index, carried, rows, job);
+          }
+          batches[slot].load(row, rows);
+          return writer.prepare(batches[slot]);
+        },
+        Output::write);
     writer.finish();
+    out.flush();
   }
 }

@@ -91,7 +91,8 @@ public final class IndexFile {
   /** Gives the arena to the index, if it returns one. */
   static GHistIndexMatrix read(MemorySegment file, Path path, Arena arena) {
     try {
-      IndexSummary summary = IndexSummary.read(Seal.open(file, path, Job.quiet()));
+      Job job = Job.quiet();
+      IndexSummary summary = IndexSummary.read(Seal.open(file, path, job), job);
       IpcReader arrow = new IpcReader(file, path.toString());
       boolean sparse = summary.storage().layout() == Layout.SPARSE;
       // The list has a bitmap and perhaps offsets, and its elements a bitmap and their values.
@@ -111,7 +112,7 @@ public final class IndexFile {
           .forEach(
               (role, heading) ->
                   carried.put(role, carried(arrow, heading, carried.size(), binBuffers)));
-      HitCounts hits = HitCounts.of(summary.hitCounts(), summary.rows(), Job.quiet());
+      HitCounts hits = HitCounts.of(summary.hitCounts(), summary.rows(), job);
       return new GHistIndexMatrix(
           new BinnedIndex.Contents(
               summary.cuts(), summary.rows(), summary.storage(), hits, carried),

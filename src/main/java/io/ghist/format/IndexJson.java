@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.PrettyPrinter;
 import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import io.ghist.data.HostColumn;
@@ -14,6 +15,7 @@ import io.ghist.index.FeatureCuts;
 import io.ghist.index.HistogramCuts;
 import io.ghist.index.Layout;
 import io.ghist.support.Internal;
+import io.ghist.support.Job;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.StringWriter;
@@ -25,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 @Internal
 public final class IndexJson {
   static final int CUTS_VERSION = 1;
+
+  private static final int GROUP_BINS = 1 << 18;
+  private static final int TASK_BINS = 1 << 12;
 
   private static final JsonFactory JSON =
       JsonFactory.builder().disable(StreamWriteFeature.AUTO_CLOSE_TARGET).build();
@@ -52,16 +57,17 @@ public final class IndexJson {
           json.writeNumberField("version", CUTS_VERSION);
           writeMissing(json, cuts);
           json.writeArrayFieldStart("features");
-          for (int f = 0; f < cuts.features().size(); f++) {
-            startFeature(json, cuts.feature(f));
-            writeBins(json, cuts.feature(f));
-            if (index != null) {
-              json.writeFieldName("hitCounts");
-              json.writeArray(index.hitCounts(f), 0, cuts.feature(f).bins());
-              json.writeNumberField("missingCount", index.missingCount(f));
-            }
-            json.writeEndObject();
-          }
+          int[] starts = groupStarts(cuts);
+          Job job = Job.quiet();
+          Overlap.run(
+              starts.length - 1,
+              job,
+              group -> spell(cuts, index, starts[(int) group], starts[(int) group + 1], job),
+              features -> {
+                for (Fields feature : features) {
+                  feature.write(json);
+                }
+              });
           json.writeEndArray();
           more.write(json);
         });
@@ -155,18 +161,66 @@ public final class IndexJson {
     json.writeNumberField("bins", feature.bins());
   }
 
-  private static void writeBins(JsonGenerator json, FeatureCuts feature) throws IOException {
+  /** Divides the features into groups whose text may be in memory at once. */
+  private static int[] groupStarts(HistogramCuts cuts) {
+    long[] bins = cuts.cutPtrs();
+    int features = bins.length - 1;
+    return IntStream.rangeClosed(0, features)
+        .filter(f -> f == 0 || f == features || bins[f] / GROUP_BINS > bins[f - 1] / GROUP_BINS)
+        .toArray();
+  }
+
+  /** Spells the cuts of some features in parallel, which is most of the work of writing them. */
+  private static Fields[] spell(
+      HistogramCuts cuts, @Nullable BinnedIndex index, int from, int to, Job job) {
+    Fields[] features = new Fields[to - from];
+    job.forEachInBatches(
+        features.length,
+        (int) Math.max(1, (long) TASK_BINS * cuts.features().size() / cuts.totalBins()),
+        i -> {
+          FeatureCuts feature = cuts.feature(from + i);
+          Fields bins = spellBins(feature);
+          features[i] =
+              json -> {
+                startFeature(json, feature);
+                bins.write(json);
+                if (index != null) {
+                  json.writeFieldName("hitCounts");
+                  json.writeArray(index.hitCounts(from + i), 0, feature.bins());
+                  json.writeNumberField("missingCount", index.missingCount(from + i));
+                }
+                json.writeEndObject();
+              };
+        });
+    return features;
+  }
+
+  private static Fields spellBins(FeatureCuts feature) {
     if (feature.isCategorical()) {
-      json.writeFieldName("categories");
-      writeTexts(json, feature.categories());
-      json.writeBooleanField("other", feature.otherBin().isPresent());
-    } else {
+      return json -> {
+        json.writeFieldName("categories");
+        writeTexts(json, feature.categories());
+        json.writeBooleanField("other", feature.otherBin().isPresent());
+      };
+    }
+    long[] keys = feature.keys();
+    SerializedString[] runs = new SerializedString[Math.ceilDiv(keys.length, TASK_BINS)];
+    for (int run = 0; run < runs.length; run++) {
+      StringBuilder text = new StringBuilder();
+      for (int i = run * TASK_BINS; i < Math.min(keys.length, (run + 1) * TASK_BINS); i++) {
+        text.append(text.isEmpty() ? "" : ", ").append(exact(feature.type().value(keys[i])));
+      }
+      runs[run] = new SerializedString(text.toString());
+      // It keeps its bytes, which the thread that writes then only copies.
+      var _ = runs[run].asUnquotedUTF8();
+    }
+    return json -> {
       json.writeArrayFieldStart("cuts");
-      for (Number cut : feature.values()) {
-        writeExact(json, cut);
+      for (SerializedString run : runs) {
+        json.writeRawValue(run);
       }
       json.writeEndArray();
-    }
+    };
   }
 
   /** Writes an array of texts. */
@@ -185,15 +239,20 @@ public final class IndexJson {
     json.writeStringField("absent", cuts.absent().toString());
   }
 
-  /**
-   * Writes a float32 with the digits of its double, so that readers of either type get the same
-   * number. Jackson writes an infinity as a string.
-   */
+  /** Writes a number so that it reads back exactly. */
   public static void writeExact(JsonGenerator json, Number number) throws IOException {
-    if (number instanceof Float || number instanceof Double) {
-      json.writeNumber(number.doubleValue());
-    } else {
-      json.writeNumber(number.toString());
+    json.writeRawValue(exact(number));
+  }
+
+  /**
+   * Spells a float32 with the digits of its double, so that readers of either type get the same
+   * number. JSON has no infinity, which becomes a string.
+   */
+  private static String exact(Number number) {
+    if (!(number instanceof Float || number instanceof Double)) {
+      return number.toString();
     }
+    String digits = Double.toString(number.doubleValue());
+    return Double.isFinite(number.doubleValue()) ? digits : '"' + digits + '"';
   }
 }

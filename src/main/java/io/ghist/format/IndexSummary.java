@@ -18,19 +18,19 @@ import io.ghist.index.HistogramCuts;
 import io.ghist.index.Layout;
 import io.ghist.index.SparseCodes;
 import io.ghist.index.Storage;
+import io.ghist.support.Job;
 import io.ghist.support.Sizes;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.IntStream;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +55,8 @@ record IndexSummary(
     HistogramCuts cuts,
     long[][] hitCounts,
     Map<Carried, Heading> carried) {
+
+  private static final long TASK_BYTES = 1 << 20;
 
   /** What the Arrow schema does not say of a carried column. */
   record Heading(String name, Meaning meaning) {}
@@ -91,7 +93,7 @@ record IndexSummary(
   }
 
   /** Throws some runtime exception if the bytes are no summary. */
-  static IndexSummary read(MemorySegment bytes) {
+  static IndexSummary read(MemorySegment bytes, Job job) {
     Reader in = new Reader(bytes);
     long rows = in.number();
     int bits = (int) in.number();
@@ -107,43 +109,65 @@ record IndexSummary(
       Optional.ofNullable(in.text())
           .ifPresent(name -> carried.put(role, new Heading(name, in.meaning())));
     }
-    IntStream.Builder unstored = IntStream.builder();
-    List<FeatureCuts> features = new ArrayList<>();
-    List<long[]> hits = new ArrayList<>();
+    List<Entry> entries = new ArrayList<>();
     for (long f = 0; f < count; f++) {
+      entries.add(Entry.read(in));
+    }
+    FeatureCuts[] features = new FeatureCuts[entries.size()];
+    long[][] hits = new long[features.length][];
+    int[] unstored = new int[features.length];
+    job.forEachInBatches(
+        features.length,
+        Math.clamp(features.length * TASK_BYTES / bytes.byteSize(), 1, Integer.MAX_VALUE),
+        f -> {
+          features[f] = entries.get(f).cuts.get();
+          hits[f] = entries.get(f).hits.toArray(JAVA_LONG_UNALIGNED);
+          unstored[f] = entries.get(f).unstored;
+        });
+    HistogramCuts cuts = new HistogramCuts(Arrays.asList(features), Blanks.parse(missing, absent));
+    SparseCodes codes = layout == Layout.SPARSE ? new SparseCodes(cuts, unstored) : null;
+    return new IndexSummary(rows, new Storage(bits, codes), cuts, hits, carried);
+  }
+
+  /** A feature whose lists of numbers are still in the file, for any thread to copy. */
+  private record Entry(Supplier<FeatureCuts> cuts, int unstored, MemorySegment hits) {
+    static Entry read(Reader in) {
       String name = in.name();
       ValueType type = ValueType.parse(in.name());
       Meaning meaning = in.meaning();
-      long[] keys = in.numbers(in.number());
-      features.add(
-          switch (meaning) {
-            case Categories texts -> new FeatureCuts(name, texts.texts(), texts.ordered());
-            case Unit unit -> new FeatureCuts(name, type, unit, keys);
-          });
-      unstored.add(Math.toIntExact(in.number()));
-      hits.add(in.numbers(features.getLast().bins()));
+      long count = in.number();
+      MemorySegment keys = in.numbers(count);
+      int unstored = Math.toIntExact(in.number());
+      return switch (meaning) {
+        case Categories texts -> {
+          FeatureCuts cuts = new FeatureCuts(name, texts.texts(), texts.ordered());
+          yield new Entry(() -> cuts, unstored, in.numbers(cuts.bins()));
+        }
+        case Unit unit ->
+            new Entry(
+                () -> new FeatureCuts(name, type, unit, keys.toArray(JAVA_LONG_UNALIGNED)),
+                unstored,
+                in.numbers(count + 1));
+      };
     }
-    HistogramCuts cuts = new HistogramCuts(features, Blanks.parse(missing, absent));
-    SparseCodes codes =
-        layout == Layout.SPARSE ? new SparseCodes(cuts, unstored.build().toArray()) : null;
-    return new IndexSummary(
-        rows, new Storage(bits, codes), cuts, hits.toArray(long[][]::new), carried);
   }
 
   private static final class Writer {
     private final Sink sink;
-    private final ByteBuffer pending = ByteBuffer.allocate(1 << 16).order(ByteOrder.LITTLE_ENDIAN);
+    private final long[] pending = new long[1 << 12];
+    private int size;
 
     Writer(Sink sink) {
       this.sink = sink;
     }
 
     void numbers(long... values) throws IOException {
-      for (long value : values) {
-        if (!pending.hasRemaining()) {
+      for (int done = 0, count; done < values.length; done += count, size += count) {
+        if (size == pending.length) {
           flush();
         }
-        pending.putLong(value);
+        count = Math.min(values.length - done, pending.length - size);
+        System.arraycopy(values, done, pending, size, count);
       }
     }
 
@@ -168,8 +192,8 @@ record IndexSummary(
     }
 
     void flush() throws IOException {
-      sink.write(MemorySegment.ofBuffer(pending.flip()));
-      pending.clear();
+      sink.write(MemorySegment.ofArray(pending).asSlice(0, (long) size * Long.BYTES));
+      size = 0;
     }
   }
 
@@ -182,11 +206,11 @@ record IndexSummary(
     }
 
     long number() {
-      return numbers(1)[0];
+      return numbers(1).get(JAVA_LONG_UNALIGNED, 0);
     }
 
-    long[] numbers(long count) {
-      return take(count * Long.BYTES).toArray(JAVA_LONG_UNALIGNED);
+    MemorySegment numbers(long count) {
+      return take(Math.multiplyExact(count, Long.BYTES));
     }
 
     @Nullable String text() {

@@ -20,8 +20,10 @@ import java.nio.ByteOrder;
 import java.nio.channels.WritableByteChannel;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /**
@@ -40,6 +42,9 @@ public final class IndexWriter {
 
   /** A sparse batch starts with its size, so its pieces wait until the last one has come. */
   private final List<GHistIndexMatrix.Chunk> waiting = new ArrayList<>();
+
+  /** The columns that have a null in the batch that is being written. */
+  private final Set<Carried> withNulls = EnumSet.noneOf(Carried.class);
 
   private long row;
 
@@ -114,8 +119,8 @@ public final class IndexWriter {
           writeWaiting(first, rows);
         }
         arrow.endBuffer();
-        for (HostColumn column : contents.carried().values()) {
-          write(column, first, rows);
+        for (Map.Entry<Carried, HostColumn> each : contents.carried().entrySet()) {
+          write(each.getValue(), withNulls.contains(each.getKey()), first, rows);
         }
       }
     }
@@ -149,8 +154,13 @@ public final class IndexWriter {
     nodes.add(new IpcWriter.Node(cells, 0));
     sizes.addAll(sparse ? List.of(0L, (rows + 1) * Long.BYTES) : List.of(0L));
     sizes.addAll(List.of(0L, cells * contents.storage().binBytes()));
-    for (HostColumn column : contents.carried().values()) {
+    withNulls.clear();
+    for (Map.Entry<Carried, HostColumn> each : contents.carried().entrySet()) {
+      HostColumn column = each.getValue();
       long nulls = countNulls(column, first, rows);
+      if (nulls > 0) {
+        withNulls.add(each.getKey());
+      }
       nodes.add(new IpcWriter.Node(rows, nulls));
       sizes.add(nulls == 0 ? 0 : Math.ceilDiv(rows, Long.SIZE) * Long.BYTES);
       sizes.add(rows * column.type().bytes());
@@ -159,23 +169,21 @@ public final class IndexWriter {
   }
 
   /** Writes the bitmap and the values of some rows, a block at a time. */
-  private void write(HostColumn column, long first, long rows) throws IOException {
+  private void write(HostColumn column, boolean hasNulls, long first, long rows)
+      throws IOException {
     int blockRows = (int) Math.min(CARRIED_ROWS, Sizes.align(rows, Long.SIZE));
-    MemorySegment block = MemorySegment.ofArray(new byte[blockRows * Long.BYTES]);
-    if (countNulls(column, first, rows) > 0) {
+    if (hasNulls) {
       long[] words = new long[blockRows / Long.SIZE];
       for (long done = 0; done < rows; done += blockRows) {
         long count = Math.min(blockRows, rows - done);
         column.copyValidity(first + done, count, words);
-        block.copyFrom(MemorySegment.ofArray(words));
-        out.write(block.asSlice(0, Math.ceilDiv(count, Long.SIZE) * Long.BYTES));
+        out.write(
+            MemorySegment.ofArray(words).asSlice(0, Math.ceilDiv(count, Long.SIZE) * Long.BYTES));
       }
       arrow.endBuffer();
     }
-    for (long done = 0; done < rows; done += blockRows) {
-      long count = Math.min(blockRows, rows - done);
-      column.copyValues(first + done, count, block);
-      out.write(block.asSlice(0, count * column.type().bytes()));
+    for (MemorySegment values : column.values(first, rows)) {
+      out.write(values);
     }
     arrow.endBuffer();
   }
@@ -201,5 +209,6 @@ public final class IndexWriter {
     long summaryAt = out.position();
     IndexSummary.write(contents, out);
     Seal.write(out, summaryAt, footer);
+    out.flush();
   }
 }

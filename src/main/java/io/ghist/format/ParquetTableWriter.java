@@ -46,15 +46,16 @@ final class ParquetTableWriter implements IndexExport.Writer {
   }
 
   @Override
-  public void write(ExportBatch batch) throws IOException {
-    parquet
-        .columnWriter()
-        .writeBatch(
-            target -> {
-              for (int i = 0; i < columns.size(); i++) {
-                add(target, i, batch.chunk(i));
-              }
-            });
+  public IndexExport.Output prepare(ExportBatch batch) {
+    return () ->
+        parquet
+            .columnWriter()
+            .writeBatch(
+                target -> {
+                  for (int i = 0; i < columns.size(); i++) {
+                    add(target, i, batch.chunk(i));
+                  }
+                });
   }
 
   @Override

@@ -13,6 +13,10 @@ import java.util.zip.CRC32C;
 final class Sink {
   static final int BLOCK_BYTES = 1 << 22;
 
+  /** Pieces wait until there is this much, since a call of the system costs as much as 20 KB do. */
+  private static final int PENDING_BYTES = 1 << 18;
+
+  private final ByteBuffer pending = ByteBuffer.allocateDirect(PENDING_BYTES);
   private final WritableByteChannel channel;
   private final List<Integer> fullBlocks = new ArrayList<>();
   private final CRC32C checksum = new CRC32C();
@@ -30,14 +34,23 @@ final class Sink {
     write(MemorySegment.ofArray(bytes));
   }
 
-  /** Takes native memory or a byte array. */
+  /** The last bytes reach the channel only with {@link #flush}. */
   void write(MemorySegment bytes) throws IOException {
     for (long done = 0; done < bytes.byteSize(); ) {
       long length = Math.min(bytes.byteSize() - done, BLOCK_BYTES - position % BLOCK_BYTES);
-      ByteBuffer piece = bytes.asSlice(done, length).asByteBuffer();
-      checksum.update(piece.duplicate());
-      while (piece.hasRemaining()) {
-        channel.write(piece);
+      if (bytes.isNative() && length >= PENDING_BYTES) {
+        flush();
+        ByteBuffer piece = bytes.asSlice(done, length).asByteBuffer();
+        checksum.update(piece.duplicate());
+        send(piece);
+      } else {
+        length = Math.min(length, pending.remaining());
+        ByteBuffer piece = pending.slice(pending.position(), (int) length);
+        MemorySegment.copy(bytes, done, MemorySegment.ofBuffer(piece), 0, length);
+        checksum.update(piece);
+        if (!pending.position(pending.position() + (int) length).hasRemaining()) {
+          flush();
+        }
       }
       done += length;
       position += length;
@@ -45,6 +58,17 @@ final class Sink {
         fullBlocks.add((int) checksum.getValue());
         checksum.reset();
       }
+    }
+  }
+
+  void flush() throws IOException {
+    send(pending.flip());
+    pending.clear();
+  }
+
+  private void send(ByteBuffer bytes) throws IOException {
+    while (bytes.hasRemaining()) {
+      channel.write(bytes);
     }
   }
 

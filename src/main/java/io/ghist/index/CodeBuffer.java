@@ -36,6 +36,25 @@ public final class CodeBuffer {
     };
   }
 
+  /** Reads {@code count} codes that lie {@code step} apart, to place {@code at} and on. */
+  static void gather(
+      MemorySegment codes, int bits, long index, int step, int count, int[] target, int at) {
+    long from = index;
+    if (bits == 8) {
+      for (int i = at; i < at + count; i++, from += step) {
+        target[i] = codes.get(JAVA_BYTE, from) & 0xFF;
+      }
+    } else if (bits == 16) {
+      for (int i = at; i < at + count; i++, from += step) {
+        target[i] = codes.getAtIndex(JAVA_SHORT_UNALIGNED, from) & 0xFFFF;
+      }
+    } else {
+      for (int i = at; i < at + count; i++, from += step) {
+        target[i] = codes.getAtIndex(JAVA_INT_UNALIGNED, from);
+      }
+    }
+  }
+
   /** Reads {@code count} codes from {@code index} on to the start of {@code target}. */
   public void read(MemorySegment source, long index, int count, int[] target) {
     for (int done = 0, size; done < count; done += size) {

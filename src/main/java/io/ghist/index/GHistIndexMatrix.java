@@ -7,6 +7,7 @@ import io.ghist.support.Internal;
 import io.ghist.support.Job;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -107,13 +108,27 @@ public final class GHistIndexMatrix extends BinnedIndex {
     checkOpen();
     Objects.checkFromIndexSize(row, count, rows());
     Objects.checkIndex(feature, features());
-    for (int done = 0; done < count; ) {
-      Chunk chunk = chunkOf(row + done);
-      long first = row - chunk.firstRow;
-      for (int end = (int) Math.min(count, chunk.rows - first); done < end; done++) {
-        target[done] = reader.bin(chunk, first + done, feature);
+    forEachPiece(
+        row,
+        count,
+        (chunk, from, rows, done) -> reader.readColumn(chunk, feature, from, rows, target, done));
+  }
+
+  /** Returns a reader of some rows, which starts at {@code feature}. */
+  Bins.Columns columns(int feature, long row, int count) {
+    List<Bins.Columns> pieces = new ArrayList<>();
+    forEachPiece(
+        row,
+        count,
+        (chunk, from, rows, done) -> {
+          Bins.Columns piece = reader.columns(chunk, feature, from, rows);
+          pieces.add((target, at) -> piece.next(target, at + done));
+        });
+    return (target, at) -> {
+      for (Bins.Columns piece : pieces) {
+        piece.next(target, at);
       }
-    }
+    };
   }
 
   /**
@@ -142,6 +157,20 @@ public final class GHistIndexMatrix extends BinnedIndex {
                     new GHistIndexMatrix(
                         wanted, Relayout.convert(this, wanted, arena, job), arena))) {
       return sparse.padded();
+    }
+  }
+
+  /** Takes so many rows of a chunk, from its row {@code from} on, after {@code done} others. */
+  private interface PieceReader {
+    void read(Chunk chunk, long from, int rows, int done);
+  }
+
+  private void forEachPiece(long row, int count, PieceReader pieces) {
+    for (int done = 0, rows; done < count; done += rows) {
+      Chunk chunk = chunkOf(row + done);
+      long from = row + done - chunk.firstRow;
+      rows = (int) Math.min(count - done, chunk.rows - from);
+      pieces.read(chunk, from, rows, done);
     }
   }
 

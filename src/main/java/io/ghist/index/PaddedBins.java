@@ -13,6 +13,9 @@ import java.util.Objects;
  * of bins. Its entries are those of {@link Layout#SPARSE}. It is independent of the index.
  */
 public final class PaddedBins implements AutoCloseable {
+  private static final int TASK_PLACES = 1 << 18;
+  private static final int BLOCK_PLACES = 1 << 12;
+
   private final Arena arena;
   private final long rows;
   private final int rowLength;
@@ -27,13 +30,24 @@ public final class PaddedBins implements AutoCloseable {
     bits = index.bits();
     filler = Math.toIntExact(index.cuts().totalBins());
     List<GHistIndexMatrix.Chunk> chunks = index.chunks();
-    rowLength = chunks.stream().mapToInt(PaddedBins::longestRow).max().orElse(0);
+    int[] longest = new int[chunks.size()];
+    job.forEach(longest.length, i -> longest[i] = longestRow(chunks.get(i)));
+    rowLength = Arrays.stream(longest).max().orElse(0);
     MemorySegment target = NativeMemory.allocate(arena, rows * rowLength * (bits / Byte.SIZE));
-    int[] padding = new int[rowLength];
-    Arrays.fill(padding, filler);
-    MemorySegment fillers = arena.allocate((long) rowLength * (bits / Byte.SIZE));
-    new CodeBuffer(bits).write(padding, rowLength, fillers, 0);
-    job.forEach(chunks.size(), i -> copy(chunks.get(i), bits / Byte.SIZE, fillers, target));
+    int taskRows = Math.max(1, TASK_PLACES / Math.max(1, rowLength));
+    job.forEach(
+        chunks.size(),
+        i -> {
+          GHistIndexMatrix.Chunk chunk = chunks.get(i);
+          job.forEach(
+              (int) Math.ceilDiv(chunk.rows(), taskRows),
+              task ->
+                  copy(
+                      chunk,
+                      task * taskRows,
+                      (int) Math.min(chunk.rows(), (task + 1L) * taskRows),
+                      target));
+        });
     bins = target.asReadOnly();
   }
 
@@ -86,15 +100,22 @@ public final class PaddedBins implements AutoCloseable {
     return Math.toIntExact(longest);
   }
 
-  private static void copy(
-      GHistIndexMatrix.Chunk chunk, int size, MemorySegment fillers, MemorySegment target) {
-    long rowBytes = fillers.byteSize();
-    for (long row = 0; row < chunk.rows(); row++) {
-      long from = chunk.rowStart(row) * size;
-      long bytes = chunk.rowStart(row + 1) * size - from;
-      long at = (chunk.firstRow() + row) * rowBytes;
-      MemorySegment.copy(chunk.bins(), from, target, at, bytes);
-      MemorySegment.copy(fillers, 0, target, at + bytes, rowBytes - bytes);
+  /** Goes through arrays, since a copy between segments costs more than a short row does. */
+  private void copy(GHistIndexMatrix.Chunk chunk, int from, int to, MemorySegment target) {
+    int blockRows = Math.max(1, BLOCK_PLACES / Math.max(1, rowLength));
+    CodeBuffer buffer = new CodeBuffer(bits);
+    int[] entries = new int[blockRows * rowLength];
+    int[] places = new int[entries.length];
+    for (int row = from; row < to; row += blockRows) {
+      int count = Math.min(blockRows, to - row);
+      long first = chunk.rowStart(row);
+      buffer.read(chunk.bins(), first, (int) (chunk.rowStart(row + count) - first), entries);
+      Arrays.fill(places, filler);
+      for (int i = 0, start = 0, end; i < count; i++, start = end) {
+        end = (int) (chunk.rowStart(row + i + 1) - first);
+        System.arraycopy(entries, start, places, i * rowLength, end - start);
+      }
+      buffer.write(places, count * rowLength, target, (chunk.firstRow() + row) * rowLength);
     }
   }
 }

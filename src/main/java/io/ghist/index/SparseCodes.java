@@ -3,6 +3,7 @@ package io.ghist.index;
 import io.ghist.support.Internal;
 import java.util.Arrays;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Translates between local bins and the entries of {@link Layout#SPARSE}. */
 @Internal
@@ -16,9 +17,16 @@ public final class SparseCodes {
   private final int[] offsets;
   private final int[] unstored;
 
+  /** Made on first use. Its fields are final, so threads may race for it. */
+  private @Nullable CodeOwners owners;
+
   /** Takes ownership of each feature's unstored bin, which may be missing. */
   public SparseCodes(HistogramCuts cuts, int[] unstored) {
-    offsets = Arrays.stream(cuts.cutPtrs()).mapToInt(Math::toIntExact).toArray();
+    long[] starts = cuts.cutPtrs();
+    offsets = new int[starts.length];
+    for (int f = 0; f < starts.length; f++) {
+      offsets[f] = Math.toIntExact(starts[f]);
+    }
     this.unstored = unstored;
     for (int f = 0; f < unstored.length; f++) {
       if (unstored[f] != GHistIndexMatrix.MISSING) {
@@ -41,6 +49,15 @@ public final class SparseCodes {
 
   public int totalBins() {
     return offsets[unstored.length];
+  }
+
+  public CodeOwners owners() {
+    CodeOwners known = owners;
+    if (known == null) {
+      known = new CodeOwners(offsets);
+      owners = known;
+    }
+    return known;
   }
 
   public int unstored(int feature) {

@@ -159,17 +159,16 @@ public final class ValueBinner {
     if (search.categories != null) {
       return category(feature, search.categories, Categories.textOf(type.value(key)));
     }
-    // Cuts may collide in another type, and Arrays.binarySearch would find any one of them.
-    int low = 0;
-    for (int high = search.keys.length; low < high; ) {
-      int middle = (low + high) >>> 1;
-      if (search.keys[middle] <= key) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
+    // Cuts may collide in another type, and Arrays.binarySearch would find any one of them. Without
+    // a branch, the searches of a row's values overlap.
+    long[] keys = search.keys;
+    int last = -1;
+    for (int left = keys.length + 1, half = left >> 1; half > 0; left -= half, half = left >> 1) {
+      long cut = keys[last + half];
+      long below = ((key - cut) ^ ((key ^ cut) & ((key - cut) ^ key))) >> 63;
+      last += half & ~(int) below;
     }
-    return low;
+    return last + 1;
   }
 
   private int category(int feature, CategoryMatch match, String text) {

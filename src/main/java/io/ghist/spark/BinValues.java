@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.ghist.PartBinning;
 import io.ghist.data.Absent;
+import io.ghist.index.EntryReader;
 import io.ghist.index.FeatureCuts;
 import io.ghist.index.GHistIndexMatrix;
 import io.ghist.index.HistogramCuts;
 import io.ghist.index.Layout;
-import io.ghist.parts.EntryReader;
 import io.ghist.support.GHistException;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;

@@ -1,13 +1,12 @@
-package io.ghist.parts;
+package io.ghist.index;
 
 import static java.util.Objects.requireNonNull;
 
-import io.ghist.index.CodeBuffer;
-import io.ghist.index.GHistIndexMatrix;
-import io.ghist.index.SparseCodes;
+import io.ghist.support.Internal;
 import java.util.List;
 
 /** Reads the entries of a sparse index's rows, at a cost that does not grow with the features. */
+@Internal
 public final class EntryReader {
   private final List<GHistIndexMatrix.Chunk> chunks;
   private final SparseCodes codes;
@@ -15,10 +14,7 @@ public final class EntryReader {
   private final int[] features;
   private final int[] bins;
 
-  /** For each run of 2^shift codes the feature of its first, where a search can start. */
-  private final int[] firstFeatures;
-
-  private final int shift;
+  private final CodeOwners owners;
   private int chunk;
 
   /** Takes an index, which must stay open. */
@@ -28,11 +24,7 @@ public final class EntryReader {
     buffer = new CodeBuffer(index.bits());
     features = new int[index.features()];
     bins = new int[features.length];
-    shift = 31 - Integer.numberOfLeadingZeros(codes.totalBins() / features.length);
-    firstFeatures = new int[((codes.totalBins() - 1) >> shift) + 1];
-    for (int run = 1; run < firstFeatures.length; run++) {
-      firstFeatures[run] = featureOf(run << shift, firstFeatures[run - 1]);
-    }
+    owners = codes.owners();
   }
 
   /** Reads a row that is not before the last one, and returns the number of its entries. */
@@ -45,7 +37,7 @@ public final class EntryReader {
     int count = (int) (rows.rowStart(row - rows.firstRow() + 1) - start);
     buffer.read(rows.bins(), start, count, bins);
     for (int i = 0; i < count; i++) {
-      features[i] = featureOf(bins[i], firstFeatures[bins[i] >> shift]);
+      features[i] = owners.featureOf(bins[i]);
       bins[i] = codes.bin(features[i], bins[i]);
     }
     return count;
@@ -58,13 +50,5 @@ public final class EntryReader {
   /** Returns an entry's local bin, which may be missing. */
   public int bin(int entry) {
     return bins[entry];
-  }
-
-  private int featureOf(int code, int from) {
-    int feature = from;
-    while (codes.offset(feature + 1) <= code) {
-      feature++;
-    }
-    return feature;
   }
 }
