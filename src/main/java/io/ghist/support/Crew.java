@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Crew {
   /** How long a thread looks for work, or for the end of its loop, before it sleeps. */
-  private static final long LINGER_NANOS = 300_000;
+  private static final long LINGER_NANOS = 1_500_000;
 
   private static final Map<Integer, Crew> BY_SIZE = new ConcurrentHashMap<>();
 
@@ -75,6 +75,7 @@ final class Crew {
   }
 
   /** Yields, and returns whether a thread that began to wait at some time should stay awake. */
+  @SuppressWarnings("ThreadPriorityCheck") // A compiler thread may need the core more.
   boolean lingers(long since) {
     Thread.yield();
     return System.nanoTime() - since < lingerNanos;
