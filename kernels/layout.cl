@@ -33,14 +33,22 @@ INLINE uint kept_before(ulong cell, global const uint* masks, global const uint*
 KERNEL void compact(global const SOURCE* source, ulong cells, global const uint* masks,
                     global const uint* before, uint features, global const uint* guide,
                     global BIN* bins) {
-  // One wide remainder per work-item is enough.
+  // Every load is under way before the first store waits for one.
+  uint mask[ITEMS];
+  uint place[ITEMS];
+  uint code[ITEMS];
   uint feature = FROM_DENSE ? item(0) % features : 0;
+  uint step = GROUP % features;
   EACH_ITEM(i) {
-    ulong cell = item(i);
-    if (cell < cells && masks[cell / 32] >> cell % 32 & 1) {
-      uint offset =
-          FROM_DENSE ? ((global const Codes*)guide)[(feature + i * GROUP) % features].offset : 0;
-      bins[kept_before(cell, masks, before)] = offset + source[cell];
+    ulong cell = min(item(i), cells - 1);
+    mask[i] = masks[cell / 32] << (31 - cell % 32);
+    place[i] = before[cell / 32];
+    code[i] = source[cell] + (FROM_DENSE ? ((global const Codes*)guide)[feature].offset : 0);
+    feature += step - (feature + step < features ? 0 : features);
+  }
+  EACH_ITEM(i) {
+    if (item(i) < cells && mask[i] >> 31) {
+      bins[place[i] + popcount(mask[i]) - 1] = code[i];
     }
   }
 }

@@ -26,10 +26,9 @@ final class Scratch implements AutoCloseable {
 
   /** Returns a column in host memory, which is a copy if it lay on a device. */
   HostColumn onHost(Column column) {
-    return switch (column) {
-      case HostColumn host -> host;
-      case DeviceColumn resident -> resident.download(arena());
-    };
+    return column instanceof DeviceColumn resident
+        ? resident.download(arena())
+        : (HostColumn) column;
   }
 
   /** Returns a table with all its columns in host memory. */

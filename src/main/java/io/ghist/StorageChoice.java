@@ -69,7 +69,7 @@ final class StorageChoice {
     if (options.layout() == null ? mayWin : options.layout() == Layout.SPARSE) {
       candidates.add(sparse());
     }
-    Comparator<Storage> bySize = Comparator.comparingLong(storage -> storage.bytes(rows, hits));
+    Comparator<Storage> bySize = (a, b) -> Long.compare(a.bytes(rows, hits), b.bytes(rows, hits));
     Storage smallest = Collections.min(candidates, bySize);
     long tolerable = Math.max(TOLERABLE_BYTES, TOLERABLE_GROWTH * smallest.bytes(rows, hits));
     return candidates.stream()

@@ -130,7 +130,7 @@ final class Comparison {
   private String ratio(Stopwatch.Lap lap, List<String> rivals) {
     return rivals.stream()
         .filter(peers::containsKey)
-        .min(Comparator.comparing(peer -> peers.get(peer).millis()))
+        .min(Comparator.comparingDouble(peer -> peers.get(peer).millis()))
         .map(peer -> number("%.1fx ", peers.get(peer).millis() / lap.total()) + peer)
         .orElse("");
   }

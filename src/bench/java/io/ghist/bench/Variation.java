@@ -47,6 +47,7 @@ enum Variation {
   private static final long DAY_NANOS = 86_400_000_000_000L;
 
   /** Generates one in {@code divisor} of the rows. */
+  @SuppressWarnings("MustBeClosedChecker") // The case closes the arena.
   Case generate(int divisor, int usualBins) {
     int rows = Math.max(1, (this == COLUMN ? 100_000_000 : ROWS) / divisor);
     int maxBins = name().startsWith("BINS") ? Integer.parseInt(name().substring(4)) : usualBins;
@@ -85,7 +86,8 @@ enum Variation {
     }
     MemorySegment validity = this == NULLS ? arena.allocate(JAVA_LONG, rows / 64 + 1) : null;
     for (long at = 0; validity != null && at < validity.byteSize(); at += Long.BYTES) {
-      validity.set(JAVA_LONG, at, random.nextLong() | random.nextLong());
+      long half = random.nextLong();
+      validity.set(JAVA_LONG, at, half | random.nextLong());
     }
     return new HostColumn("" + column, type, List.of(new HostColumn.Chunk(rows, values, validity)));
   }

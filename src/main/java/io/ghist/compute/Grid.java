@@ -57,6 +57,11 @@ public final class Grid implements Serializable {
     return slots;
   }
 
+  /** Returns whether each slot but the first and the last holds one key. */
+  public boolean hasSlotPerKey() {
+    return pieces.length == 1 && pieces[0].shift == 0;
+  }
+
   public int pieces() {
     return pieces.length;
   }

@@ -14,6 +14,8 @@ final class GridFitter {
   /** More keys than this would not improve the fit. */
   private static final int MAX_KEYS = 1024;
 
+  private static final int MIN_MARGIN = 64;
+
   private final long[] keys;
   private final int count;
   private final KeyRange domain;
@@ -33,6 +35,14 @@ final class GridFitter {
   }
 
   Grid fit(int maxSlots) {
+    long width = keys[count - 1] - keys[0];
+    if (width > 0 && width < maxSlots - 2) {
+      // Spare slots on either side catch the rare values that a sample misses.
+      long margin = Math.min((maxSlots - 1 - width) / 2, width + MIN_MARGIN);
+      long floor = Math.max(keys[0], domain.low() + margin) - margin;
+      long ceiling = Math.min(keys[count - 1], domain.high() - margin) + margin;
+      return new Grid(List.of(new Grid.Piece(0, floor, ceiling)));
+    }
     List<Span> spans = split();
     sharpen(spans, maxSlots);
     List<Grid.Piece> pieces = new ArrayList<>();

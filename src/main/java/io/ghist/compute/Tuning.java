@@ -6,6 +6,7 @@ package io.ghist.compute;
  * @param wholeRows a feature with at most this many entries is sorted whole
  * @param entriesPerSlot a survey has a slot for this many entries, within its limits
  * @param slots the most slots of a survey
+ * @param slotsPerBin a search for many bins may have this many slots for each, beyond those limits
  * @param trackedSlots the same, for a survey that tracks bits
  * @param buckets the most buckets that a probe shares among its ranges
  * @param entriesPerGathered gathering one in this many entries costs about as much as another pass
@@ -17,12 +18,14 @@ public record Tuning(
     long wholeRows,
     int entriesPerSlot,
     int slots,
+    int slotsPerBin,
     int trackedSlots,
     int buckets,
     int entriesPerGathered,
     long gatherRows,
     boolean independentFeatures) {
   private static final int MIN_SLOTS = 2048;
+  private static final int MAX_SLOTS = 1 << 21;
   private static final int MIN_GATHER_ROWS = 8192;
 
   /**
@@ -34,6 +37,7 @@ public record Tuning(
         wholeRows,
         entriesPerSlot,
         slots,
+        slotsPerBin,
         trackedSlots,
         buckets,
         entriesPerGathered,
@@ -41,14 +45,16 @@ public record Tuning(
         independentFeatures);
   }
 
-  /** Returns the limits lowered to suit a feature of this many entries. */
-  public Tuning forEntries(long entries) {
+  /** Returns the limits that suit a feature of this many entries and bins. */
+  public Tuning forFeature(long entries, int bins) {
     long wanted = Math.max(MIN_SLOTS, entries / entriesPerSlot);
+    long forBins = Math.min((long) slotsPerBin * bins, MAX_SLOTS);
     return new Tuning(
         wholeRows,
         entriesPerSlot,
-        (int) Math.min(wanted, slots),
-        (int) Math.min(wanted, trackedSlots),
+        (int) Math.min(wanted, Math.max(slots, forBins)),
+        slotsPerBin,
+        (int) Math.min(wanted, Math.max(trackedSlots, forBins / 4)),
         (int) Math.min(wanted, buckets),
         entriesPerGathered,
         Math.clamp(entries / entriesPerGathered, MIN_GATHER_ROWS, gatherRows),

@@ -78,6 +78,7 @@ public final class PartsSession implements RemoteSession {
         CHEAP_KEYS / features,
         ENTRIES_PER_SLOT,
         buckets,
+        /* slotsPerBin= */ 0,
         buckets,
         buckets,
         ENTRIES_PER_GATHERED,

@@ -68,8 +68,7 @@ public final class CutFinder {
             job.advance(step);
           }
         };
-    long limit =
-        Math.min(Math.max(session.tuning().wholeRows(), 16L * maxBins), Refinement.MAX_GATHERED);
+    long limit = wholeRows();
     int[] shortOnes = Arrays.stream(features).filter(f -> session.entries(f) <= limit).toArray();
     int[] longOnes = Arrays.stream(features).filter(f -> session.entries(f) > limit).toArray();
     if (shortOnes.length > 0) {
@@ -81,6 +80,22 @@ public final class CutFinder {
     }
   }
 
+  /** With few entries to a bin, a search would look at most of them, and out of order. */
+  private long wholeRows() {
+    Tuning tuning = session.tuning();
+    long each = (long) BYTES_PER_ENTRY * job.threads();
+    long wanted = 4L * tuning.slotsPerBin() * maxBins;
+    long affordable = wanted > tuning.wholeRows() ? room(wanted * each) / each : 0;
+    return Math.min(
+        Math.max(Math.max(tuning.wholeRows(), 16L * maxBins), affordable), Refinement.MAX_GATHERED);
+  }
+
+  /** Returns how many of the wanted bytes the heap and the limit on memory can spare. */
+  private long room(long bytes) {
+    return Math.min(
+        job.memory().share(bytes, PARTS_OF_MEMORY), Runtime.getRuntime().maxMemory() / 2);
+  }
+
   private Rule rule(int feature) {
     return categorical.get(feature) ? new Rule.EachValue() : new Rule.Quantiles(maxBins);
   }
@@ -88,7 +103,7 @@ public final class CutFinder {
   private void search(int[] features, ObjIntConsumer<Found> taker) {
     long longest = Arrays.stream(features).mapToLong(session::entries).max().orElseThrow();
     Tuning best = session.tuning();
-    Tuning limits = best.forEntries(longest);
+    Tuning limits = best.forFeature(longest, maxBins);
     long answer =
         Math.min(longest, Math.max(Math.max(limits.slots(), limits.gatherRows()), 16L * maxBins));
     long inRound = Math.clamp(ROUND_ENTRIES / answer, 1, features.length);
@@ -97,10 +112,7 @@ public final class CutFinder {
             ? Math.min(Math.min(features.length, job.threads()), 4 * inRound)
             : inRound;
     long bytesEach = BYTES_PER_ENTRY * answer + BYTES_PER_BIN * Math.min(maxBins, longest / 64);
-    long room =
-        Math.min(
-            job.memory().share(open * bytesEach, PARTS_OF_MEMORY),
-            Runtime.getRuntime().maxMemory() / 2);
+    long room = room(open * bytesEach);
     int group = (int) Math.max(1, room / bytesEach);
     Tuning tuning = best.gatheringAtMost(room / BYTES_PER_ENTRY);
     if (tuning.independentFeatures()) {

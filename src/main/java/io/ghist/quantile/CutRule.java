@@ -1,7 +1,6 @@
 package io.ghist.quantile;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.function.LongFunction;
@@ -69,10 +68,15 @@ final class CutRule {
     long allowed = heavy.lightWeight * (SLACK + 1) / ((long) heavy.lightBins * SLACK);
     // No bins at all can keep below the fair share rounded up, so packing would not either.
     long least = Math.ceilDiv(heavy.lightWeight, heavy.lightBins);
-    if (largest <= Math.max(allowed, least) || !values.isSettled()) {
+    if (largest <= Math.max(allowed, least)) {
       return even;
     }
-    Packing packing = new Packing(atoms(heavy, runs), values.weight(), maxBins);
+    // Known values already show ties, so the atoms are asked for in the same round as the ranks.
+    List<Cell> atoms = atoms(heavy, runs);
+    if (!values.isSettled()) {
+      return even;
+    }
+    Packing packing = new Packing(atoms, values.weight(), maxBins);
     return packing.capacity() < largest ? packing.bins() : even;
   }
 
@@ -200,19 +204,22 @@ final class CutRule {
     return inOrder(atoms);
   }
 
+  /** Leaves out the bins whose bounds are not known yet. */
   private long largestMixed(List<Cell> bins) {
     long largest = 0;
     for (int i = 0; i < bins.size(); i++) {
-      long end = i + 1 < bins.size() ? bins.get(i + 1).start() : values.weight();
-      if (end > bins.get(i).end()) {
-        largest = Math.max(largest, end - bins.get(i).start());
+      Cell first = bins.get(i);
+      boolean last = i + 1 == bins.size();
+      long end = last ? values.weight() : bins.get(i + 1).start();
+      if (end > first.end() && first.single() && (last || bins.get(i + 1).single())) {
+        largest = Math.max(largest, end - first.start());
       }
     }
     return largest;
   }
 
   private static List<Cell> inOrder(List<Cell> cells) {
-    cells.sort(Comparator.comparingLong(Cell::start));
+    cells.sort((a, b) -> Long.compare(a.start(), b.start()));
     return cells;
   }
 

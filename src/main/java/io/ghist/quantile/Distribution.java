@@ -1,7 +1,6 @@
 package io.ghist.quantile;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -30,7 +29,7 @@ final class Distribution {
   List<Node> takeWanted() {
     List<Node> taken = wanted;
     wanted = new ArrayList<>();
-    taken.sort(Comparator.comparingLong(Node::start));
+    taken.sort((a, b) -> Long.compare(a.start(), b.start()));
     return taken;
   }
 

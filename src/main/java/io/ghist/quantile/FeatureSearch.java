@@ -1,8 +1,7 @@
 package io.ghist.quantile;
 
-import static java.util.Objects.requireNonNull;
-
 import io.ghist.compute.Answer;
+import io.ghist.compute.ChangeCheck;
 import io.ghist.compute.Counts;
 import io.ghist.compute.Grid;
 import io.ghist.compute.Input;
@@ -12,7 +11,6 @@ import io.ghist.compute.Query;
 import io.ghist.compute.Selection;
 import io.ghist.compute.Selector;
 import io.ghist.compute.Tuning;
-import io.ghist.support.GHistException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -32,9 +30,10 @@ final class FeatureSearch {
   private final int feature;
   private final AbsentZeros zeros;
   private final Rule rule;
-  private final Tuning tuning;
+
   private final Node root;
   private final Distribution distribution;
+  private Tuning tuning;
   private Grid grid = Grid.SINGLE;
   private @Nullable Refinement refinement;
   private Query query;
@@ -47,7 +46,7 @@ final class FeatureSearch {
     this.feature = feature;
     this.zeros = zeros;
     this.rule = rule;
-    this.tuning = tuning.forEntries(entries);
+    this.tuning = tuning;
     root = new Node(input.type(feature).keys(), entries);
     distribution = new Distribution(root);
     query = new Query.Sample(feature, Math.clamp(entries / 512, 256, 1024));
@@ -79,30 +78,26 @@ final class FeatureSearch {
 
   /** Returns the result if this answer completes it, and moves to the next question if not. */
   Optional<Found> accept(Answer answer) {
-    switch (query) {
-      case Query.Sample _ -> {
-        survey(answer.lists());
-        return Optional.empty();
+    if (query instanceof Query.Sample) {
+      survey(answer.lists());
+      return Optional.empty();
+    }
+    if (refinement == null) {
+      Counts counts = answer.counts();
+      if (zeros.weight() > 0) {
+        zeros.addTo(counts, grid.slotOf(zeros.key()));
       }
-      case Query.Survey _ -> {
-        Counts counts = answer.counts();
-        if (zeros.weight() > 0) {
-          zeros.addTo(counts, grid.slotOf(zeros.key()));
-        }
-        root.divide(new Division.Slots(counts, grid), counts.masses(), 0, grid.slots());
-      }
-      case Query.Probe _ -> {
-        if (!requireNonNull(refinement).accept(answer)) {
-          throw new GHistException(
-              "column '" + input.name(feature) + "' changed while it was being read");
-        }
-      }
+      root.divide(new Division.Slots(counts, grid), counts.masses(), 0, grid.slots());
+    } else if (!refinement.accept(answer)) {
+      throw ChangeCheck.changed(input.name(feature));
     }
     return applyRule();
   }
 
   private void survey(KeyLists sample) {
     int count = Math.min(sample.sizes()[0], sample.keys().length);
+    long present = root.rows() * count / sample.keys().length;
+    tuning = tuning.forFeature(present, rule instanceof Rule.Quantiles ? rule.maxBins() : 0);
     long[] keys = Arrays.copyOf(sample.keys(), count + 1);
     if (zeros.weight() > 0) {
       // In a slot of their own they are known for one value without a probe.
@@ -115,10 +110,9 @@ final class FeatureSearch {
     }
     boolean tied = repeats * TIED >= count || zeros.weight() > 0 || rule instanceof Rule.EachValue;
     grid = Grid.fit(keys, count, root.keys(), tied ? tuning.trackedSlots() : tuning.slots());
-    query = new Query.Survey(feature, grid, tied);
+    query = new Query.Survey(feature, grid, zeros.weight() > 0 || (tied && !grid.hasSlotPerKey()));
     if (!tied && !zeros.weighted()) {
       // The share of equal pairs in the sample gives the usual size of a tie. This is twice that.
-      long present = root.rows() * count / sample.keys().length;
       long reach = MIN_REACH + 4 * present * (repeats + 1) / ((long) count * count);
       request = new Selector.Request(feature, grid, (int) Math.min(reach, Integer.MAX_VALUE));
     }

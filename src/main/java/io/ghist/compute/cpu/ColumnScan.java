@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 /** One pass over one column, which answers one query. */
 final class ColumnScan {
   /** A sample reads this many neighbours at each place, for the price of one cache miss. */
-  private static final int SAMPLE_RUN = 8;
+  private static final int SAMPLE_RUN = 16;
 
   /** A thread takes at least this many rows, and many more than it has buckets to merge. */
   private static final long MIN_PART_ROWS = 1 << 20;
@@ -37,13 +37,13 @@ final class ColumnScan {
   }
 
   Answer run() {
-    switch (query) {
-      case Query.Sample sample -> sample(sample.keyCapacity() / SAMPLE_RUN);
-      case Query.Survey _ -> inParts(this::survey);
-      case Query.Probe probe -> {
-        int[] table = firstRanges(probe);
-        inParts((from, to, counts) -> scan(from, to, block -> probe(probe, table, block, counts)));
-      }
+    if (query instanceof Query.Probe probe) {
+      int[] table = firstRanges(probe);
+      inParts((from, to, counts) -> scan(from, to, block -> probe(probe, table, block, counts)));
+    } else if (query instanceof Query.Survey) {
+      inParts(this::survey);
+    } else {
+      sample(query.keyCapacity() / SAMPLE_RUN);
     }
     return new Answer(total, lists);
   }
@@ -108,7 +108,8 @@ final class ColumnScan {
   }
 
   private void survey(long from, long to, Counts counts) {
-    Counter rows = new Counter(counts.rows(), query.buckets(), to - from, query.tracksBits());
+    boolean crowded = query.tracksBits() || query.grid().hasSlotPerKey();
+    Counter rows = new Counter(counts.rows(), query.buckets(), to - from, crowded);
     scan(
         from,
         to,

@@ -16,10 +16,9 @@ public final class CpuBackend implements Backend {
 
   @Override
   public Session open(Input input, Job job) {
-    return switch (input) {
-      case Features dense -> new DenseSession(dense, job);
-      case SparseFeatures sparse ->
-          job.memory().inNewArena(arena -> new SparseSession(sparse, arena, job));
-    };
+    // A switch on types would have the JVM generate a class, which a short process feels.
+    return input instanceof SparseFeatures sparse
+        ? job.memory().inNewArena(arena -> new SparseSession(sparse, arena, job))
+        : new DenseSession((Features) input, job);
   }
 }

@@ -13,7 +13,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** Finds cuts in columns that are spans of host memory, whichever form the input had. */
 abstract sealed class CpuSession implements Session permits DenseSession, SparseSession {
-  private static final Tuning TUNING = new Tuning(32768, 8, 32768, 8192, 8192, 6, 1 << 21, true);
+  private static final Tuning TUNING =
+      new Tuning(32768, 8, 32768, 32, 8192, 8192, 6, 1 << 21, true);
 
   /** A task should sort about this many keys, a feature counting for a few more than it has. */
   private static final long KEYS_PER_TASK = 1 << 15;

@@ -1,11 +1,10 @@
 package io.ghist.compute.cpu;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-
 import io.ghist.compute.Binning;
 import io.ghist.support.Job;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLongArray;
 
@@ -24,6 +23,11 @@ final class DenseBinner {
 
   /** The rows whose cache lines stay in the first level while each word is stored to them. */
   private static final int STORE_ROWS = 128;
+
+  /** Less work than this is not worth another thread. A feature costs as much as a few cells. */
+  private static final long TASK_CELLS = 1 << 14;
+
+  private static final long CELLS_PER_FEATURE = 64;
 
   private static final ThreadLocal<int[][][]> WORDS =
       ThreadLocal.withInitial(() -> new int[STRIP_BLOCKS][GROUP_WORDS][KeyBlock.ROWS]);
@@ -63,13 +67,17 @@ final class DenseBinner {
     int groups = Math.ceilDiv(spans.length, groupSize);
 
     int parts = Math.clamp(rows / 512, 1, Math.ceilDiv(4 * job.threads(), groups));
-    job.forEach(
+    int batch = (int) Math.ceilDiv(TASK_CELLS, rows + CELLS_PER_FEATURE);
+    job.forEachInBatches(
         groups,
+        Math.ceilDiv(batch, groupSize),
         group -> {
           int first = group * groupSize;
           BinTable[] tables = new BinTable[Math.min(groupSize, spans.length - first)];
-          job.forEach(
-              tables.length, f -> tables[f] = new BinTable(binning, first + f, spans[first + f]));
+          job.forEachInBatches(
+              tables.length,
+              batch,
+              f -> tables[f] = new BinTable(binning, first + f, spans[first + f]));
           job.forEach(
               parts,
               part -> bin(first, tables, firstRow, rows * part / parts, rows * (part + 1) / parts));
@@ -129,32 +137,36 @@ final class DenseBinner {
   /** Writes the first {@code bytes} bytes of each row's words. */
   private void store(int[][] words, int rows, int bytes, long offset) {
     long stride = binning.rowBytes();
-    for (int from = 0; from < rows; from += STORE_ROWS) {
-      int to = Math.min(rows, from + STORE_ROWS);
-      long start = offset + from * stride;
+    int step = Math.clamp(Integer.MAX_VALUE / stride, 1, STORE_ROWS);
+    for (int from = 0; from < rows; from += step) {
+      int to = Math.min(rows, from + step);
+      // A buffer's stores are cheap even before the JIT is done with them, unlike a segment's.
+      ByteBuffer out =
+          target
+              .asSlice(offset + from * stride, (to - from - 1) * stride + bytes)
+              .asByteBuffer()
+              .order(ByteOrder.nativeOrder());
       int at = 0;
       for (; at + 4 <= bytes; at += 4) {
-        storeWords(words[at / 4], from, to, target, start + at, stride);
+        storeWords(words[at / 4], from, to, out, at, (int) stride);
       }
       for (; at < bytes; at++) {
-        storeBytes(words[at / 4], at % 4 * 8, from, to, target, start + at, stride);
+        storeBytes(words[at / 4], at % 4 * 8, from, to, out, at, (int) stride);
       }
     }
   }
 
   private static void storeWords(
-      int[] words, int from, int to, MemorySegment target, long start, long stride) {
-    long at = start;
-    for (int i = from; i < to; i++, at += stride) {
-      target.set(JAVA_INT_UNALIGNED, at, words[i]);
+      int[] words, int from, int to, ByteBuffer out, int start, int stride) {
+    for (int i = from, at = start; i < to; i++, at += stride) {
+      out.putInt(at, words[i]);
     }
   }
 
   private static void storeBytes(
-      int[] words, int shift, int from, int to, MemorySegment target, long start, long stride) {
-    long at = start;
-    for (int i = from; i < to; i++, at += stride) {
-      target.set(JAVA_BYTE, at, (byte) (words[i] >> shift));
+      int[] words, int shift, int from, int to, ByteBuffer out, int start, int stride) {
+    for (int i = from, at = start; i < to; i++, at += stride) {
+      out.put(at, (byte) (words[i] >> shift));
     }
   }
 }

@@ -15,13 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the OpenCL devices of all platforms, once per process. */
 public final class OpenClDevices {
-  /** GPUs first, then those with memory of their own, then the most compute units times clock. */
-  @SuppressWarnings("deprecation") // OpenCL has no newer way to ask this.
-  private static final Comparator<OpenClDevice> MERIT =
-      Comparator.comparing(OpenClDevice::isGpu)
-          .thenComparing(device -> device.info(CL.CL_DEVICE_HOST_UNIFIED_MEMORY) == 0)
-          .thenComparingLong(
-              device -> device.computeUnits() * device.info(CL.CL_DEVICE_MAX_CLOCK_FREQUENCY));
 
   private record Found(List<OpenClDevice> devices, String whyNone) {}
 
@@ -36,12 +29,12 @@ public final class OpenClDevices {
 
   /** Returns the best GPU on any platform, if there is one. */
   public static Optional<OpenClDevice> bestGpu() {
-    return all().stream().filter(OpenClDevice::isGpu).max(MERIT);
+    return all().stream().filter(OpenClDevice::isGpu).max(merit());
   }
 
   /** Returns the best GPU, or else the best device of another type, if there is one. */
   public static Optional<OpenClDevice> best() {
-    return all().stream().max(MERIT);
+    return all().stream().max(merit());
   }
 
   /** Says, for a message, which devices there are or why there is none. */
@@ -55,6 +48,15 @@ public final class OpenClDevices {
   @Internal
   public static synchronized boolean areListed() {
     return found != null;
+  }
+
+  /** GPUs first, then those with memory of their own, then the most compute units times clock. */
+  @SuppressWarnings("deprecation") // OpenCL has no newer way to ask this.
+  private static Comparator<OpenClDevice> merit() {
+    return Comparator.comparing(OpenClDevice::isGpu)
+        .thenComparing(device -> device.info(CL.CL_DEVICE_HOST_UNIFIED_MEMORY) == 0)
+        .thenComparingLong(
+            device -> device.computeUnits() * device.info(CL.CL_DEVICE_MAX_CLOCK_FREQUENCY));
   }
 
   private static synchronized Found find() {

@@ -100,13 +100,13 @@ public abstract sealed class OpenClSession implements Session
   @Override
   public final Tuning tuning() {
     int words = context.localBytes() / Integer.BYTES;
-    int slots = 8192;
     return new Tuning(
         wholeRows(),
         48,
-        Math.min(slots, words / precision.planes(false)),
-        Math.min(slots, words / precision.planes(true)),
-        slots,
+        words / precision.planes(false),
+        /* slotsPerBin= */ 0,
+        words / precision.planes(true),
+        8192,
         entriesPerGathered(),
         1 << 21,
         false);

@@ -11,6 +11,9 @@ final class RoundPlan implements AutoCloseable {
   /** With fewer rows than this, a work-group would spend its time on its local tally. */
   private static final int MIN_PART_ROWS = 16384;
 
+  /** A task should write about this many fields. */
+  private static final long TASK_FIELDS = 2048;
+
   private final Context context;
   private final List<? extends Query> round;
   private final Kernels.Program program;
@@ -31,7 +34,8 @@ final class RoundPlan implements AutoCloseable {
       answerAt = layouts[i].answerEnd();
     }
     MemorySegment planned = context.transfers().scratch(planAt * Long.BYTES, job);
-    job.forEachInBatches(layouts.length, 64, i -> layouts[i].write(planned, i));
+    int batch = Math.clamp(TASK_FIELDS * layouts.length / planAt, 1, layouts.length);
+    job.forEachInBatches(layouts.length, batch, i -> layouts[i].write(planned, i));
     buffer =
         Owner.forResult(
             owner -> {
