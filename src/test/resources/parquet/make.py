@@ -115,3 +115,37 @@ for name, columns, codec, rows in (
     options = pa.ipc.IpcWriteOptions(compression=codec)
     with pa.ipc.new_file(f"long-{name}.feather", table.schema, options=options) as writer:
         writer.write_table(table, rows)
+
+numbers = [row * 69 % 1000 - 500 if row < 150 else row // 50 for row in range(300)]
+kinds = {
+    "int32": pa.array(numbers, pa.int32()),
+    "int64": pa.array([number * 1_000_000_003 for number in numbers]),
+    "float": pa.array([number / 4 for number in numbers], pa.float32()),
+    "double": pa.array([number / 4 for number in numbers]),
+    "decimal": pa.array(numbers, pa.decimal128(20, 2)),
+    "bool": pa.array([number % 3 == 0 for number in numbers]),
+    "text": pa.array(["x" * (row % 20) + str(row * 69 % 100) if row else "" for row in range(300)]),
+    "constant": pa.array([7] * 300),
+}
+absent = pa.array([row % 7 == 0 or 100 <= row < 200 for row in range(300)])
+kinds |= {f"{name}?": pc.if_else(absent, None, column) for name, column in kinds.items()}
+delta = dict.fromkeys(["int32", "int64"], "DELTA_BINARY_PACKED")
+delta |= dict.fromkeys(["decimal", "text"], "DELTA_BYTE_ARRAY") | {"bool": "RLE"}
+split = dict.fromkeys(["int32", "int64", "float", "double", "decimal"], "BYTE_STREAM_SPLIT")
+split |= {"text": "DELTA_LENGTH_BYTE_ARRAY"}
+
+
+def encoded(encodings):
+    both = {name + end: encoding for name, encoding in encodings.items() for end in ("", "?")}
+    return {"use_dictionary": False, "column_encoding": both}
+
+
+for name, options in {
+    "plain": {"use_dictionary": False, "compression": "zstd"},
+    "dictionary": {"data_page_version": "2.0"},
+    "overflow": {"dictionary_pagesize_limit": 300},
+    "delta": encoded(delta) | {"data_page_version": "2.0"},
+    "split": encoded(split) | {"write_page_checksum": True},
+}.items():
+    pages = {"row_group_size": 250, "data_page_size": 1, "write_batch_size": 50}
+    write(f"encoding-{name}", kinds, **pages, **options)

@@ -32,9 +32,27 @@ public final class TextNumbers {
   /** Keeps a file from being made to fill one slot. No result depends on it. */
   private static final long SEED = ThreadLocalRandom.current().nextLong();
 
+  private static final long GOLDEN = 0x9E37_79B9_7F4A_7C15L;
+
+  /** So much of a text is compared as two words, which is all of most. */
+  private static final int HEAD_BYTES = 2 * Long.BYTES;
+
+  /** For each length of a head, the bits of its two words that belong to the text. */
+  private static final long[] MASKS = new long[2 * (HEAD_BYTES + 1)];
+
+  static {
+    for (int i = 0; i < MASKS.length; i++) {
+      int bytes = Math.clamp(i / 2 - i % 2 * Long.BYTES, 0, Long.BYTES);
+      MASKS[i] = bytes == 0 ? 0 : -1L >>> -(bytes * Byte.SIZE);
+    }
+  }
+
+  /** Up to this size a table is kept sparse, since a second probe is a mispredicted branch. */
+  private static final int SPARSE_SLOTS = 1 << 15;
+
   /** Its fields are final, so a thread that sees an entry without the lock sees all of it. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  private record Entry(int hash, int code, byte[] text) {}
+  private record Entry(long first, long second, int length, int hash, int code, byte[] text) {}
 
   private final List<byte[]> texts = new ArrayList<>();
   private volatile @Nullable Entry[] slots = new Entry[64];
@@ -42,9 +60,26 @@ public final class TextNumbers {
 
   /** Returns the code of a text in UTF-8. Which text gets which depends on the threads. */
   public int intern(byte[] bytes, int from, int to) {
-    int hash = hash(bytes, from, to);
-    int code = find(hash, bytes, from, to);
-    return code >= 0 ? code : insert(hash, Arrays.copyOfRange(bytes, from, to));
+    int length = to - from;
+    if (bytes.length - from < HEAD_BYTES) {
+      return intern(Arrays.copyOfRange(bytes, from, from + HEAD_BYTES), 0, length);
+    }
+    int head = Math.min(length, HEAD_BYTES);
+    long first = (long) WORDS.get(bytes, from) & MASKS[2 * head];
+    long second = (long) WORDS.get(bytes, from + Long.BYTES) & MASKS[2 * head + 1];
+    long seed = length > HEAD_BYTES ? hashTail(bytes, from, to) : SEED + length;
+    int hash = (int) ((fold(fold(seed ^ first) ^ second) * GOLDEN) >>> Integer.SIZE);
+    @Nullable Entry[] table = slots;
+    for (int at = hash & (table.length - 1); ; at = (at + 1) & (table.length - 1)) {
+      Entry entry = table[at];
+      if (entry == null) {
+        return insert(first, second, hash, Arrays.copyOfRange(bytes, from, to));
+      }
+      if (((entry.first ^ first) | (entry.second ^ second) | (entry.length ^ length)) == 0
+          && (length <= HEAD_BYTES || Arrays.equals(entry.text, 0, length, bytes, from, to))) {
+        return entry.code;
+      }
+    }
   }
 
   /** Returns whether there are too many distinct texts, after which new ones all get the code 0. */
@@ -108,28 +143,21 @@ public final class TextNumbers {
     return new HostColumn(name, ColumnType.INT32, chunks).meaning(new Categories(decoded, ordered));
   }
 
-  private int find(int hash, byte[] bytes, int from, int to) {
+  private synchronized int insert(long first, long second, int hash, byte[] text) {
     @Nullable Entry[] table = slots;
-    for (int at = hash & (table.length - 1); ; at = (at + 1) & (table.length - 1)) {
-      Entry entry = table[at];
-      if (entry == null) {
-        return -1;
-      }
-      if (entry.hash == hash && Arrays.equals(entry.text, 0, entry.text.length, bytes, from, to)) {
-        return entry.code;
+    int at = hash & (table.length - 1);
+    for (Entry known; (known = table[at]) != null; at = (at + 1) & (table.length - 1)) {
+      if (known.hash == hash && Arrays.equals(known.text, text)) {
+        return known.code;
       }
     }
-  }
-
-  private synchronized int insert(int hash, byte[] text) {
-    int known = find(hash, text, 0, text.length);
-    if (known >= 0 || overfull) {
-      return Math.max(0, known);
+    if (overfull) {
+      return 0;
     }
-    place(new Entry(hash, texts.size(), text), slots);
+    table[at] = new Entry(first, second, text.length, hash, texts.size(), text);
     texts.add(text);
     overfull = texts.size() > Categories.MAX_DISTINCT;
-    if (2 * texts.size() > slots.length && !overfull) {
+    if ((slots.length < SPARSE_SLOTS ? 16 : 2) * texts.size() > slots.length && !overfull) {
       @Nullable Entry[] larger = new Entry[2 * slots.length];
       for (Entry entry : slots) {
         if (entry != null) {
@@ -149,25 +177,18 @@ public final class TextNumbers {
     table[at] = entry;
   }
 
-  private static int hash(byte[] bytes, int from, int to) {
-    long hash = SEED + to - from;
-    int at = from;
-    for (; to - at >= Long.BYTES; at += Long.BYTES) {
-      hash = mix(hash ^ (long) WORDS.get(bytes, at));
-    }
-    long rest = 0;
-    if (bytes.length - at >= Long.BYTES) {
-      rest = (long) WORDS.get(bytes, at) & ((1L << (Byte.SIZE * (to - at))) - 1);
-    } else {
-      for (int i = to - 1; i >= at; i--) {
-        rest = rest << Byte.SIZE | (bytes[i] & 0xFF);
-      }
-    }
-    return (int) (mix(hash ^ rest) >>> 16);
+  private static long fold(long word) {
+    long product = word * GOLDEN;
+    return product ^ product >>> Integer.SIZE;
   }
 
-  private static long mix(long word) {
-    long golden = 0x9E37_79B9_7F4A_7C15L;
-    return Math.unsignedMultiplyHigh(word, golden) ^ (word * golden);
+  /** Mixes more thoroughly than {@link #fold}, whose collisions would multiply along a text. */
+  private static long hashTail(byte[] bytes, int from, int to) {
+    long hash = SEED + to - from;
+    for (int at = from + HEAD_BYTES; at < to; at += Long.BYTES) {
+      long word = hash ^ (long) WORDS.get(bytes, Math.min(at, to - Long.BYTES));
+      hash = Math.unsignedMultiplyHigh(word, GOLDEN) ^ (word * GOLDEN);
+    }
+    return hash;
   }
 }

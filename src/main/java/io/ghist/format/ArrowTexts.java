@@ -21,36 +21,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the Arrow arrays of one categorical column into codes. Many threads may use it. */
 final class ArrowTexts {
-  private static final int UNKNOWN = TextPart.NULL - 1;
-
   /** Adds one of the {@link Windows} of an array to a part. */
   private interface Rows {
     void add(long from, int count, TextPart part);
   }
 
-  /** Values in UTF-8, with null for a null. Only those that occur are interned. */
+  /** Values in UTF-8, with null for a null. */
   private final class Values {
     final List<byte @Nullable []> list;
-
-    /** By position plus one. Threads that race to fill a place write the same code. */
-    private final int[] codes;
+    final DictionaryCodes codes;
 
     Values(List<byte @Nullable []> list) {
       this.list = list;
-      codes = new int[list.size() + 1];
-      Arrays.fill(codes, UNKNOWN);
-      codes[ArrowPositions.NULL + 1] = TextPart.NULL;
-    }
-
-    void add(int[] positions, TextPart part) {
-      for (int position : positions) {
-        int code = codes[position + 1];
-        if (code == UNKNOWN) {
-          code = code(list.get(position));
-          codes[position + 1] = code;
-        }
-        part.add(code);
-      }
+      codes = new DictionaryCodes(list.size(), position -> code(list.get(position)));
     }
   }
 
@@ -106,7 +89,8 @@ final class ArrowTexts {
       return runs(array, runs, numbers);
     }
     Encoded encoded = encoded(array, numbers.passing());
-    return (from, count, part) -> encoded.values.add(encoded.positions.of(from, count), part);
+    return (from, count, part) ->
+        encoded.values.codes.add(encoded.positions.of(from, count), count, part);
   }
 
   /** Runs may be as many as rows, so their texts become codes off the heap first. */

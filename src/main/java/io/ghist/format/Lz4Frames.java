@@ -120,7 +120,7 @@ final class Lz4Frames {
   private boolean sequence(int size) {
     int token = in[read++];
     int literals = length((token >> 4) & LONG_LENGTH);
-    System.arraycopy(in, read, out, written, literals);
+    Matches.literals(in, read, out, written, literals);
     read += literals;
     written += literals;
     if (read >= size) {
@@ -129,14 +129,9 @@ final class Lz4Frames {
     int distance = (in[read] & 0xFF) | (in[read + 1] & 0xFF) << Byte.SIZE;
     read += 2;
     require(distance != 0);
-    int from = written - distance;
-    // A match that overlaps itself repeats a pattern, of which each copy doubles what there is.
-    for (int left = length(token & LONG_LENGTH) + MIN_MATCH; left > 0; ) {
-      int count = Math.min(left, written - from);
-      System.arraycopy(out, from, out, written, count);
-      written += count;
-      left -= count;
-    }
+    int length = length(token & LONG_LENGTH) + MIN_MATCH;
+    Matches.repeat(out, written, distance, length);
+    written += length;
     return true;
   }
 

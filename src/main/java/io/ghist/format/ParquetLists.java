@@ -1,6 +1,5 @@
 package io.ghist.format;
 
-import dev.hardwood.internal.reader.Page;
 import io.ghist.data.HostColumn.Chunk;
 import io.ghist.data.NullMarks;
 import io.ghist.data.Unit;
@@ -49,7 +48,7 @@ final class ParquetLists {
         .toList();
   }
 
-  private void add(Page page, MemorySegment values) {
+  private void add(ParquetPage page, MemorySegment values) {
     int[] levels = page.repetitionLevels();
     boolean full = page.allPresent();
     for (int i = 0, count = page.size(); i < count; i++) {

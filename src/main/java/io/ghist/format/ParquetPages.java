@@ -2,44 +2,37 @@ package io.ghist.format;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.hardwood.internal.compression.Decompressor;
-import dev.hardwood.internal.compression.DecompressorFactory;
+import dev.hardwood.internal.metadata.DataPageHeader;
 import dev.hardwood.internal.metadata.DataPageHeaderV2;
+import dev.hardwood.internal.metadata.DictionaryPageHeader;
 import dev.hardwood.internal.metadata.PageHeader;
-import dev.hardwood.internal.reader.Dictionary;
-import dev.hardwood.internal.reader.DictionaryParser;
 import dev.hardwood.internal.reader.HardwoodContextImpl;
-import dev.hardwood.internal.reader.Page;
-import dev.hardwood.internal.reader.PageDecoder;
 import dev.hardwood.internal.thrift.PageHeaderReader;
 import dev.hardwood.internal.thrift.ThriftCompactReader;
 import dev.hardwood.metadata.ColumnChunk;
 import dev.hardwood.metadata.ColumnMetaData;
-import dev.hardwood.metadata.CompressionCodec;
+import dev.hardwood.metadata.Encoding;
 import dev.hardwood.metadata.PageType;
 import dev.hardwood.metadata.RowGroup;
 import dev.hardwood.schema.ColumnSchema;
 import io.ghist.support.Job;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.nio.ByteBuffer;
 import java.util.function.ObjLongConsumer;
-import java.util.function.UnaryOperator;
+import java.util.zip.CRC32;
 
 /**
  * The pages of one leaf column in one row group. Their sizes are checked against each other before
  * anything is allocated by them, and damage throws some runtime exception.
  *
- * <p>This calls Hardwood's page decoder itself. The public column reader of this version starts two
- * threads per column, and can hang or overrun a native buffer on a damaged file.
+ * <p>Of Hardwood this uses the parsers of headers, the native codecs and the rarer encodings. Its
+ * column reader starts two threads per column and can hang on a damaged file, and its page decoder
+ * starts the flight recorder's machinery, which takes a tenth of a second.
  */
 final class ParquetPages {
-  private record Stored(PageHeader header, MemorySegment whole, MemorySegment body) {
-    Stored copyTo(MemorySegment room) {
-      MemorySegment copy = room.asSlice(0, whole.byteSize()).copyFrom(whole);
-      return new Stored(header, copy, copy.asSlice(whole.byteSize() - body.byteSize()));
-    }
-  }
+  static final String WRONG_LENGTH = "a page is not as long as its header says";
+
+  private record Stored(PageHeader header, MemorySegment body, long end) {}
 
   private final ColumnSchema column;
   private final ColumnMetaData chunk;
@@ -75,9 +68,9 @@ final class ParquetPages {
     while (found < slots()) {
       job.checkInterrupt();
       Stored page = pageAt(at);
-      at += page.whole.byteSize();
+      at = page.end;
       found += slots(page.header);
-      largest = Math.max(largest, page.whole.byteSize());
+      largest = Math.max(largest, page.body.byteSize());
     }
     end = at;
     check(found == slots(), "the pages have more values than their chunk");
@@ -93,35 +86,19 @@ final class ParquetPages {
   }
 
   /** Shows each page of data with the number of slots before it. */
-  void forEach(ObjLongConsumer<Page> action) {
-    if (chunk.codec() == CompressionCodec.UNCOMPRESSED) {
-      forEach(action, page -> page);
-      return;
-    }
-    // A native codec would end the process on touching a mapped file that has been truncated.
+  void forEach(ObjLongConsumer<ParquetPage> action) {
     try (Arena arena = Arena.ofConfined()) {
-      MemorySegment room = arena.allocate(largest);
-      forEach(action, page -> page.copyTo(room));
-    }
-  }
-
-  private void forEach(ObjLongConsumer<Page> action, UnaryOperator<Stored> load) {
-    Dictionary dictionary = null;
-    long done = 0;
-
-    for (long at = start; at < end; ) {
-      job.checkInterrupt();
-      Stored page = load.apply(pageAt(at));
-      at += page.whole.byteSize();
-      checkSnappyLength(page);
-      if (page.header.type() == PageType.DICTIONARY_PAGE) {
-        dictionary =
-            DictionaryParser.parsePage(
-                page.header, page.body.asByteBuffer(), column, chunk, codecs);
-      } else if (slots(page.header) > 0) {
-        PageDecoder decoder = new PageDecoder(chunk, column, new CheckedCodec(page));
-        action.accept(decoder.decodePage(page.whole.asByteBuffer(), dictionary), done);
-        done += slots(page.header);
+      MemorySegment room = arena.allocate(ParquetCodec.isNative(chunk.codec()) ? largest : 0);
+      ParquetCodec codec = new ParquetCodec(chunk.codec(), codecs.decompressorFactory(), room);
+      ParquetPage page = new ParquetPage(column);
+      for (long at = start, done = 0; at < end; ) {
+        job.checkInterrupt();
+        Stored stored = pageAt(at);
+        at = stored.end;
+        if (decode(stored, codec, page)) {
+          action.accept(page, done);
+          done += page.size();
+        }
       }
     }
   }
@@ -141,20 +118,79 @@ final class ParquetPages {
     check(slots(header) >= 0, "a page has fewer than no values");
     check(
         header.uncompressedPageSize() <= chunk.totalUncompressedSize(), "a page exceeds its chunk");
-    return new Stored(header, file.asSlice(at, thrift.getBytesRead() + body.byteSize()), body);
+    return new Stored(header, body, at + thrift.getBytesRead() + body.byteSize());
   }
 
-  private void checkSnappyLength(Stored page) {
-    PageHeader header = page.header;
-    DataPageHeaderV2 v2 = header.dataPageHeaderV2();
-    if (chunk.codec() == CompressionCodec.SNAPPY && (v2 == null || v2.isCompressed())) {
-      // The header sizes a native buffer, which Snappy fills by the length that it stores itself.
-      long levels =
-          v2 == null ? 0 : (long) v2.definitionLevelsByteLength() + v2.repetitionLevelsByteLength();
+  /** Returns whether the page has slots. */
+  private boolean decode(Stored stored, ParquetCodec codec, ParquetPage page) {
+    PageHeader header = stored.header;
+    if (header.crc() != null) {
+      CRC32 checksum = new CRC32();
+      checksum.update(codec.copy(stored.body), 0, header.compressedPageSize());
+      check((int) checksum.getValue() == header.crc(), "a page does not match its checksum");
+    }
+    int size = header.uncompressedPageSize();
+    if (header.type() == PageType.DICTIONARY_PAGE) {
+      DictionaryPageHeader entries = requireNonNull(header.dictionaryPageHeader());
+      Encoding encoding = entries.encoding();
       check(
-          new ParquetRuns(page.body.asSlice(levels)).varint()
-              == header.uncompressedPageSize() - levels,
-          "a page is not as long as its header says");
+          encoding == Encoding.PLAIN || encoding == Encoding.PLAIN_DICTIONARY,
+          "a dictionary is not plain");
+      page.readDictionary(codec.unpack(stored.body, size), size, entries.numValues());
+    }
+    page.start(slots(header));
+    if (page.size() == 0) {
+      return false;
+    }
+    if (header.type() == PageType.DATA_PAGE) {
+      decodeVersion1(header.dataPageHeader(), codec.unpack(stored.body, size), size, page);
+    } else {
+      decodeVersion2(stored, codec, page);
+    }
+    return true;
+  }
+
+  /** The levels are packed with the values, and each kind starts with its length. */
+  private void decodeVersion1(DataPageHeader header, byte[] data, int size, ParquetPage page) {
+    int at = 0;
+    if (column.maxRepetitionLevel() > 0) {
+      int levelsEnd = endOfLevels(header.repetitionLevelEncoding(), data, at, size);
+      page.readRepetitions(data, at + Integer.BYTES, levelsEnd);
+      at = levelsEnd;
+    }
+    if (column.maxDefinitionLevel() > 0) {
+      int levelsEnd = endOfLevels(header.definitionLevelEncoding(), data, at, size);
+      page.readDefinitions(data, at + Integer.BYTES, levelsEnd);
+      at = levelsEnd;
+    }
+    page.readValues(header.encoding(), data, at, size);
+  }
+
+  private static int endOfLevels(Encoding encoding, byte[] data, int from, int to) {
+    if (encoding != Encoding.RLE) {
+      throw new UnsupportedOperationException("its levels have the obsolete encoding " + encoding);
+    }
+    return ParquetArray.endOfSection(data, from, to);
+  }
+
+  /** The levels come first, and are never packed. */
+  private void decodeVersion2(Stored stored, ParquetCodec codec, ParquetPage page) {
+    DataPageHeaderV2 header = stored.header.dataPageHeaderV2();
+    int middle = header.repetitionLevelsByteLength();
+    int levelsEnd = Math.addExact(middle, header.definitionLevelsByteLength());
+    byte[] levels = codec.copy(stored.body.asSlice(0, levelsEnd));
+    if (column.maxRepetitionLevel() > 0) {
+      page.readRepetitions(levels, 0, middle);
+    }
+    if (column.maxDefinitionLevel() > 0) {
+      page.readDefinitions(levels, middle, levelsEnd);
+    }
+    MemorySegment values = stored.body.asSlice(levelsEnd);
+    if (header.isCompressed() && values.byteSize() > 0) {
+      int size = stored.header.uncompressedPageSize() - levelsEnd;
+      page.readValues(header.encoding(), codec.unpack(values, size), 0, size);
+    } else {
+      page.readValues(header.encoding(), codec.copy(values), 0, (int) values.byteSize());
     }
   }
 
@@ -164,46 +200,5 @@ final class ParquetPages {
       case DATA_PAGE_V2 -> requireNonNull(header.dataPageHeaderV2()).numValues();
       default -> 0;
     };
-  }
-
-  /** Unpacks one page for the decoder, and checks its runs on the way. */
-  private final class CheckedCodec extends DecompressorFactory implements Decompressor {
-    private final PageHeader header;
-
-    CheckedCodec(Stored page) {
-      super(null);
-      header = page.header;
-      DataPageHeaderV2 v2 = header.dataPageHeaderV2();
-      if (v2 != null) {
-        ParquetRuns runs = new ParquetRuns(page.body);
-        runs.checkLevels(v2, column);
-        if (!v2.isCompressed() || chunk.codec() == CompressionCodec.UNCOMPRESSED) {
-          runs.checkValues(v2.encoding());
-        }
-      }
-    }
-
-    @Override
-    public Decompressor getDecompressor(CompressionCodec codec) {
-      return this;
-    }
-
-    @Override
-    public byte[] decompress(ByteBuffer packed, int size) {
-      byte[] bytes =
-          codecs.decompressorFactory().getDecompressor(chunk.codec()).decompress(packed, size);
-      ParquetRuns runs = new ParquetRuns(MemorySegment.ofArray(bytes).asSlice(0, size));
-      if (header.type() == PageType.DATA_PAGE) {
-        runs.checkPage(header.dataPageHeader(), column);
-      } else {
-        runs.checkValues(header.dataPageHeaderV2().encoding());
-      }
-      return bytes;
-    }
-
-    @Override
-    public String getName() {
-      return chunk.codec().name();
-    }
   }
 }

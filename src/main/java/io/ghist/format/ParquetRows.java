@@ -2,7 +2,6 @@ package io.ghist.format;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 
-import dev.hardwood.internal.reader.Page;
 import io.ghist.data.HostColumn;
 import io.ghist.data.NullMarks;
 import io.ghist.data.Unit;
@@ -57,19 +56,13 @@ final class ParquetRows {
     return starts;
   }
 
-  private void markNulls(Page page, long done) {
-    int[] levels = page.definitionLevels();
-    int present = page.maxDefinitionLevel();
+  private void markNulls(ParquetPage page, long done) {
     for (int from = 0, count = page.size(); from < count; from += Long.SIZE) {
-      long bits = 0;
-      for (int i = from, to = Math.min(count, from + Long.SIZE); i < to; i++) {
-        bits |= (levels[i] == present ? 0L : 1L) << i;
-      }
-      nulls.markAll(done + from, bits);
+      nulls.markAll(done + from, page.nulls(from, Math.min(count, from + Long.SIZE)));
     }
   }
 
-  private void markRows(Page page, int done) {
+  private void markRows(ParquetPage page, int done) {
     int[] levels = page.repetitionLevels();
     for (int i = 0; i < page.size(); i++) {
       if (levels[i] == 0) {

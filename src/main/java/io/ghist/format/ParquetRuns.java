@@ -1,89 +1,89 @@
 package io.ghist.format;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static io.ghist.format.ParquetPages.check;
 
-import dev.hardwood.internal.metadata.DataPageHeader;
-import dev.hardwood.internal.metadata.DataPageHeaderV2;
-import dev.hardwood.metadata.Encoding;
-import dev.hardwood.schema.ColumnSchema;
-import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 
-/**
- * Checks the run lengths in an unpacked page. Hardwood loops forever on a damaged one that
- * overflows an int.
- */
+/** Decodes the runs of repeated or bit-packed numbers in which Parquet stores levels and codes. */
 final class ParquetRuns {
-  private final MemorySegment bytes;
-  private long at;
+  private final byte[] bytes;
+  private final int end;
+  private final int bits;
+  private int at;
 
-  ParquetRuns(MemorySegment bytes) {
-    this.bytes = bytes;
+  /** Takes the runs' place in an array, and the bits of each number. */
+  ParquetRuns(byte[] bytes, int from, int to, int bits) {
+    check(from >= 0 && from <= to && to <= bytes.length, "runs go past their page");
+    check(bits >= 0 && bits <= Integer.SIZE, "a number has more than 32 bits");
+    // Numbers are read a word at a time.
+    this.bytes = bytes.length - to < Long.BYTES ? Arrays.copyOf(bytes, to + Long.BYTES) : bytes;
+    this.bits = bits;
+    at = from;
+    end = to;
   }
 
-  /** Takes a whole page of version 1, whose levels each start with their length. */
-  void checkPage(DataPageHeader header, ColumnSchema column) {
-    if (skipLevels(header.repetitionLevelEncoding(), column.maxRepetitionLevel())
-        && skipLevels(header.definitionLevelEncoding(), column.maxDefinitionLevel())) {
-      checkValues(header.encoding());
+  /** Returns whether the first {@code count} numbers are one run of a value. */
+  boolean startsWith(int value, int count) {
+    int start = at;
+    long header = header();
+    boolean found = (header & 1) == 0 && header >>> 1 >= count && repeated() == value;
+    at = start;
+    return found;
+  }
+
+  /** Reads the first {@code count} numbers. */
+  void read(int[] numbers, int count) {
+    for (int done = 0; done < count; ) {
+      done = readRun(numbers, done, count);
     }
   }
 
-  void checkLevels(DataPageHeaderV2 header, ColumnSchema column) {
-    skipRuns(header.repetitionLevelsByteLength(), bits(column.maxRepetitionLevel()));
-    skipRuns(header.definitionLevelsByteLength(), bits(column.maxDefinitionLevel()));
+  private int readRun(int[] numbers, int from, int count) {
+    long header = header();
+    boolean packed = (header & 1) != 0;
+    long length = (header >>> 1) * (packed ? Byte.SIZE : 1);
+    check(length <= Integer.MAX_VALUE, "a run is too long");
+    int to = from + (int) Math.min(length, count - from);
+    if (packed) {
+      int first = at;
+      // Some writers leave out the padding of the last run.
+      skip(((long) (to - from) * bits + Byte.SIZE - 1) / Byte.SIZE);
+      unpack(first, numbers, from, to);
+    } else {
+      Arrays.fill(numbers, from, to, repeated());
+    }
+    return to;
   }
 
-  void checkValues(Encoding encoding) {
-    if (at == bytes.byteSize()) {
-      return;
-    }
-    if (encoding == Encoding.RLE) {
-      skipLevels(encoding, 1);
-    } else if (encoding == Encoding.RLE_DICTIONARY || encoding == Encoding.PLAIN_DICTIONARY) {
-      int bits = Byte.toUnsignedInt(bytes.get(JAVA_BYTE, at++));
-      skipRuns(bytes.byteSize() - at, bits);
+  private void unpack(int first, int[] numbers, int from, int to) {
+    int mask = (int) ((1L << bits) - 1);
+    long bit = (long) first * Byte.SIZE;
+    for (int i = from; i < to; i++, bit += bits) {
+      numbers[i] = (int) (Words.at(bytes, (int) (bit >>> 3)) >>> (bit & 7)) & mask;
     }
   }
 
-  /** Reads an unsigned varint, which the end of the bytes also ends. */
-  long varint() {
-    long value = 0;
-    for (int shift = 0; at < bytes.byteSize(); shift += 7) {
-      byte next = bytes.get(JAVA_BYTE, at++);
-      ParquetPages.check(shift < Integer.SIZE, "a length has more than five bytes");
-      value |= (next & 0x7FL) << shift;
+  private int repeated() {
+    int first = at;
+    skip((bits + Byte.SIZE - 1) / Byte.SIZE);
+    return (int) (Words.at(bytes, first) & ((1L << bits) - 1));
+  }
+
+  private long header() {
+    long header = 0;
+    for (int shift = 0; ; shift += 7) {
+      check(shift < Integer.SIZE, "a length has more than five bytes");
+      byte next = bytes[at];
+      skip(1);
+      header |= (next & 0x7FL) << shift;
       if (next >= 0) {
-        break;
+        return header;
       }
     }
-    return value;
   }
 
-  /** Returns false for the obsolete encoding of levels that has no runs. */
-  private boolean skipLevels(Encoding encoding, int maxLevel) {
-    if (maxLevel > 0 && encoding == Encoding.RLE) {
-      long length = Integer.toUnsignedLong(bytes.get(JAVA_INT_UNALIGNED, at));
-      at += Integer.BYTES;
-      skipRuns(length, bits(maxLevel));
-    }
-    return maxLevel == 0 || encoding == Encoding.RLE;
-  }
-
-  private void skipRuns(long length, int bits) {
-    long end = at + length;
-    ParquetPages.check(length >= 0 && end <= bytes.byteSize(), "runs go past their page");
-    while (at < end) {
-      long header = varint();
-      boolean packed = (header & 1) != 0;
-      long count = header >>> 1;
-      ParquetPages.check(!packed || count * Byte.SIZE <= Integer.MAX_VALUE, "a run is too long");
-      at += packed ? count * bits : Math.ceilDiv(bits, Byte.SIZE);
-    }
-    at = end;
-  }
-
-  private static int bits(int maxLevel) {
-    return Integer.SIZE - Integer.numberOfLeadingZeros(maxLevel);
+  private void skip(long count) {
+    check(count <= end - at, "runs go past their page");
+    at += (int) count;
   }
 }

@@ -1,7 +1,5 @@
 package io.ghist.format;
 
-import dev.hardwood.internal.reader.Dictionary.ByteArrayDictionary;
-import dev.hardwood.internal.reader.Page;
 import io.ghist.data.Categories;
 import io.ghist.data.HostColumn;
 import io.ghist.data.TextNumbers;
@@ -10,15 +8,12 @@ import io.ghist.support.GHistException;
 import io.ghist.support.Job;
 import java.lang.foreign.SegmentAllocator;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the pages of a Parquet string column into codes. Many threads may use it. */
 final class ParquetTexts {
-
-  private static final int UNSEEN = -2;
 
   private final String name;
   private final boolean ordered;
@@ -45,10 +40,10 @@ final class ParquetTexts {
     Codes codes = new Codes();
     pages.forEach(
         (page, _) -> {
-          if (page instanceof Page.DictionaryByteArrayPage encoded) {
-            addEncoded(encoded, codes.of(encoded.dictionary()), part);
+          if (page.hasDictionary()) {
+            codes.of(page.entries()).add(page.positions(), page.size(), part);
           } else {
-            addPlain((Page.ByteArrayPage) page, part);
+            addPlain(page, part);
           }
           if (texts.isOverfull()) {
             throw tooMany(name);
@@ -78,17 +73,15 @@ final class ParquetTexts {
     }
   }
 
-  /** The code of each entry of a row group's dictionary, as far as they have occurred. */
+  /** The codes of the entries of a row group's dictionary. */
   private final class Codes {
-    private @Nullable ByteArrayDictionary dictionary;
-    private int[] codes = {};
+    private @Nullable ParquetArray dictionary;
+    private @Nullable DictionaryCodes codes;
 
-    @SuppressWarnings("ReferenceEquality") // The pages of a row group share one object.
-    int[] of(ByteArrayDictionary entries) {
-      if (entries != dictionary) {
+    DictionaryCodes of(ParquetArray entries) {
+      if (codes == null || !entries.equals(dictionary)) {
         dictionary = entries;
-        codes = new int[entries.size()];
-        Arrays.fill(codes, UNSEEN);
+        codes = new DictionaryCodes(entries.count(), position -> code(entries, position));
         if (ordered) {
           order.add(texts(entries));
         }
@@ -97,42 +90,30 @@ final class ParquetTexts {
     }
   }
 
-  private void addPlain(Page.ByteArrayPage page, TextPart part) {
+  private void addPlain(ParquetPage page, TextPart part) {
+    int[] positions = page.positions();
     for (int i = 0; i < page.size(); i++) {
-      if (page.isNull(i)) {
+      if (positions[i] == ParquetPage.NULL) {
         part.add(TextPart.NULL);
       } else if (ordered) {
         throw new ParquetMisfit(
             name,
             "is ordered, but lacks the one dictionary that tells the order; save it with dictionary encoding");
       } else {
-        byte[] text = page.get(i);
-        part.add(texts.intern(text, 0, text.length));
+        part.add(code(page.entries(), positions[i]));
       }
     }
   }
 
-  private void addEncoded(Page.DictionaryByteArrayPage page, int[] codes, TextPart part) {
-    ByteArrayDictionary entries = page.dictionary();
-    int[] ids = page.dictIndices();
-    boolean full = page.allPresent();
-    for (int i = 0, rows = page.size(); i < rows; i++) {
-      if (!full && page.isNull(i)) {
-        part.add(TextPart.NULL);
-        continue;
-      }
-      if (codes[ids[i]] == UNSEEN) {
-        byte[] text = entries.entry(ids[i]);
-        codes[ids[i]] = texts.intern(text, 0, text.length);
-      }
-      part.add(codes[ids[i]]);
-    }
+  private int code(ParquetArray entries, int position) {
+    int[] bounds = entries.ints();
+    return texts.intern(entries.bytes(), bounds[2 * position], bounds[2 * position + 1]);
   }
 
-  private static List<byte @Nullable []> texts(ByteArrayDictionary entries) {
-    List<byte @Nullable []> texts = new ArrayList<>(entries.size());
-    for (int id = 0; id < entries.size(); id++) {
-      texts.add(entries.entry(id));
+  private static List<byte @Nullable []> texts(ParquetArray entries) {
+    List<byte @Nullable []> texts = new ArrayList<>(entries.count());
+    for (int position = 0; position < entries.count(); position++) {
+      texts.add(entries.get(position));
     }
     return texts;
   }

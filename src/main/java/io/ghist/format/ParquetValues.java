@@ -1,6 +1,5 @@
 package io.ghist.format;
 
-import dev.hardwood.internal.reader.Page;
 import dev.hardwood.metadata.LogicalType;
 import io.ghist.data.ColumnType;
 import io.ghist.data.Unit;
@@ -16,11 +15,11 @@ final class ParquetValues {
   private static final long MICROSECONDS_PER_DAY = 86_400_000_000L;
   private static final long JULIAN_DAY_OF_1970 = 2_440_588;
 
-  private final Page page;
+  private final ParquetPage page;
   private final ParquetNumbers numbers;
   private final int count;
 
-  private ParquetValues(Page page, ParquetNumbers numbers) {
+  private ParquetValues(ParquetPage page, ParquetNumbers numbers) {
     this.page = page;
     this.numbers = numbers;
     count = page.size();
@@ -31,7 +30,7 @@ final class ParquetValues {
    *
    * @throws ParquetMisfit if the type or the unit cannot hold one exactly
    */
-  static MemorySegment of(Page page, ParquetNumbers numbers, Unit unit) {
+  static MemorySegment of(ParquetPage page, ParquetNumbers numbers, Unit unit) {
     return new ParquetValues(page, numbers).convert(unit);
   }
 
@@ -45,9 +44,9 @@ final class ParquetValues {
     }
     long divisor = unit.nanoseconds() / numbers.units().getLast().nanoseconds();
     return switch (numbers.column().type()) {
-      case FLOAT -> MemorySegment.ofArray(((Page.FloatPage) page).values());
-      case DOUBLE -> MemorySegment.ofArray(((Page.DoublePage) page).values());
-      case BOOLEAN -> booleans();
+      case FLOAT -> MemorySegment.ofArray(page.ints());
+      case DOUBLE -> MemorySegment.ofArray(page.longs());
+      case BOOLEAN -> narrowed(ColumnType.UINT8);
       case INT32 ->
           numbers.type().bytes() < Integer.BYTES ? narrowed(numbers.type()) : ints(divisor);
       case INT64 -> longs(divisor);
@@ -56,24 +55,15 @@ final class ParquetValues {
     };
   }
 
-  private MemorySegment booleans() {
-    boolean[] stored = ((Page.BooleanPage) page).values();
-    byte[] bytes = new byte[count];
-    for (int i = 0; i < count; i++) {
-      bytes[i] = (byte) (stored[i] ? 1 : 0);
-    }
-    return MemorySegment.ofArray(bytes);
-  }
-
   private MemorySegment narrowed(ColumnType type) {
-    int[] stored = ((Page.IntPage) page).values();
+    int[] stored = page.ints();
     long min = type.keys().low();
     long max = type.keys().high();
     int size = type.bytes();
     byte[] bytes = new byte[count * size];
     for (int i = 0; i < count; i++) {
       int value = stored[i];
-      if ((value < min || value > max) && !page.isNull(i)) {
+      if (value < min || value > max) {
         throw misfit(
             "has the value "
                 + value
@@ -89,7 +79,7 @@ final class ParquetValues {
   }
 
   private MemorySegment ints(long divisor) {
-    int[] values = ((Page.IntPage) page).values();
+    int[] values = page.ints();
     if (divisor != 1) {
       forEachValue(i -> values[i] = (int) divideExactly(values[i], divisor));
     }
@@ -97,7 +87,7 @@ final class ParquetValues {
   }
 
   private MemorySegment longs(long divisor) {
-    long[] values = ((Page.LongPage) page).values();
+    long[] values = page.longs();
     if (divisor != 1) {
       forEachValue(i -> values[i] = divideExactly(values[i], divisor));
     }
@@ -105,7 +95,7 @@ final class ParquetValues {
   }
 
   private MemorySegment daysAs(Unit unit) {
-    int[] days = ((Page.IntPage) page).values();
+    int[] days = page.ints();
     long[] values = new long[count];
     long factor = Unit.DATE.nanoseconds() / unit.nanoseconds();
     forEachValue(i -> values[i] = days[i] * factor);
@@ -150,11 +140,11 @@ final class ParquetValues {
     double[] values = new double[count];
     switch (numbers.column().type()) {
       case INT32 -> {
-        int[] stored = ((Page.IntPage) page).values();
+        int[] stored = page.ints();
         forEachValue(i -> values[i] = BigDecimal.valueOf(stored[i], scale).doubleValue());
       }
       case INT64 -> {
-        long[] stored = ((Page.LongPage) page).values();
+        long[] stored = page.longs();
         forEachValue(i -> values[i] = BigDecimal.valueOf(stored[i], scale).doubleValue());
       }
       default ->
@@ -165,7 +155,7 @@ final class ParquetValues {
   }
 
   private byte[] bytes(int slot) {
-    return ((Page.BinaryPage) page).get(slot);
+    return page.entries().get(page.positions()[slot]);
   }
 
   private ByteBuffer littleEndian(int slot) {
@@ -176,7 +166,6 @@ final class ParquetValues {
     return new ParquetMisfit(numbers.column().fieldPath().elements().getFirst(), problem);
   }
 
-  /** What a page holds in the place of a null is undefined. */
   private void forEachValue(IntConsumer action) {
     for (int i = 0; i < count; i++) {
       if (!page.isNull(i)) {

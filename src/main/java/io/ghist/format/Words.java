@@ -17,6 +17,10 @@ final class Words {
     return (long) LONGS.get(text, index);
   }
 
+  static void set(byte[] text, int index, long word) {
+    LONGS.set(text, index, word);
+  }
+
   /** Counts the bytes before the first that is {@code stop} or at most CR; 8 if there is none. */
   static int lengthBefore(long word, byte stop) {
     // A borrow spoils only the bytes after the first that is found.
