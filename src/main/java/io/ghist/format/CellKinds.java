@@ -2,6 +2,7 @@ package io.ghist.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** Tells what a single cell looks like, on one thread. */
@@ -27,6 +28,8 @@ final class CellKinds {
 
   /** No number or date that people write is longer. */
   private static final int MAX_BYTES = 64;
+
+  private static final String MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec";
 
   private final Spelling spelling;
   private final NumberText numbers;
@@ -71,12 +74,23 @@ final class CellKinds {
       return Kind.WORD;
     }
     String cell = new String(text, from, to - from, UTF_8);
+    if (letter) {
+      return mayBeDate(cell) && Shapes.OTHER_TIME.matcher(cell).matches()
+          ? Kind.QUANTITY
+          : Kind.WORD;
+    }
     if (Shapes.FORMATTED.matcher(cell).matches()) {
       return Kind.FORMATTED;
     }
     return Shapes.QUANTITY.matcher(cell).matches() || Shapes.OTHER_TIME.matcher(cell).matches()
         ? Kind.QUANTITY
         : Kind.WORD;
+  }
+
+  /** Spares most words the patterns. A date that starts with a letter has a month or a weekday. */
+  private static boolean mayBeDate(String word) {
+    return word.contains("day, ")
+        || (word.length() > 3 && MONTHS.contains(word.substring(0, 3).toLowerCase(Locale.ROOT)));
   }
 
   private static boolean hasSpace(byte[] text, int from, int to) {
@@ -97,7 +111,7 @@ final class CellKinds {
     static final Pattern FORMATTED = Pattern.compile(NUMBER + "[%\\p{Sc}]?[-)]?\\h*+");
     static final Pattern QUANTITY = Pattern.compile(NUMBER + "[\\p{L}\\p{So}\\p{No}/]{1,8}");
 
-    private static final String MONTH = "(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)";
+    private static final String MONTH = "(?i:" + MONTHS + ")";
     private static final String CLOCK = "\\d++:\\d\\d:\\d\\d(?:\\.\\d++)?";
 
     /** Durations, a zone by name, and the Jan-24, 31JAN2024 and long dates of Excel and SAS. */

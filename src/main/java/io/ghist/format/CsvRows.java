@@ -292,9 +292,9 @@ final class CsvRows {
   }
 
   private int addPlain(int from) {
-    int stop = nextStop(from);
+    int stop = nextStop(from, delimiter);
     while (!endsField(bytes[stop])) {
-      stop = nextStop(stop + 1);
+      stop = nextStop(stop + 1, delimiter);
     }
     int to = stop;
     while (to > from && isPadding(bytes[to - 1])) {
@@ -304,10 +304,10 @@ final class CsvRows {
     return stop;
   }
 
-  /** Finds the next delimiter, or byte up to CR. */
-  private int nextStop(int from) {
+  /** Finds the next byte that is {@code stop} or at most CR. */
+  private int nextStop(int from, byte stop) {
     for (int i = from; ; i += Long.BYTES) {
-      int length = Words.lengthBefore(Words.at(bytes, i), delimiter);
+      int length = Words.lengthBefore(Words.at(bytes, i), stop);
       if (length < Long.BYTES) {
         return i + length;
       }
@@ -320,6 +320,7 @@ final class CsvRows {
     boolean escapes = false;
     int i = opening + 1;
     for (; i < end; i++) {
+      i = arff ? i : nextStop(i, quote);
       byte each = text[i];
       if (arff ? each == '\\' : each == quote && text[i + 1] == quote) {
         escapes = true;

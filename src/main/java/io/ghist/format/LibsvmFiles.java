@@ -1,5 +1,6 @@
 package io.ghist.format;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import io.ghist.data.ColumnType;
@@ -81,10 +82,14 @@ final class LibsvmFiles {
         (span, row) -> {
           job.checkInterrupt();
           long end = pointers.getAtIndex(JAVA_LONG_UNALIGNED, row);
-          for (long i = 0, size = span.size(); i < size; i++) {
-            end += span.get(i);
-            pointers.setAtIndex(JAVA_LONG_UNALIGNED, row + i + 1, end);
+          int[] counts = span.bytes().toArray(JAVA_INT_UNALIGNED);
+          long[] ends = new long[counts.length];
+          for (int i = 0; i < ends.length; i++) {
+            end += counts[i];
+            ends[i] = end;
           }
+          long offset = (row + 1) * Long.BYTES;
+          MemorySegment.copy(ends, 0, pointers, JAVA_LONG_UNALIGNED, offset, ends.length);
         });
     return new SparseMatrix.Pointers(pointers);
   }

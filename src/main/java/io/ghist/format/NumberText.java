@@ -46,9 +46,16 @@ final class NumberText {
   /** Reads an int64 or a uint64 into {@link #integer}. */
   boolean readInteger(byte[] text, int from, int to) {
     boolean negative = text[from] == '-';
-    int first = negative || text[from] == '+' ? from + 1 : from;
+    int first = afterSign(text, from);
     int at = first;
     long digits = 0;
+    // Numbers differ in length, so the end of a loop over their digits would be mispredicted.
+    if (at + Long.BYTES <= text.length) {
+      long word = Words.at(text, at);
+      int length = Words.digits(word);
+      digits = Words.value(word, length);
+      at += length;
+    }
     for (; isDigit(text[at]); at++) {
       digits = digits * 10 + (text[at] - '0');
     }
@@ -74,6 +81,19 @@ final class NumberText {
 
   /** Reads a decimal, "nan", "inf" or "infinity" into {@link #value}, rounded correctly. */
   boolean readDouble(byte[] text, int from, int to) {
+    boolean was = rounded;
+    if (scanDouble(text, from, to) == to) {
+      return true;
+    }
+    rounded = was;
+    return readWord(text, from, to);
+  }
+
+  /**
+   * Reads the decimal that starts at {@code from} into {@link #value}, and returns its end or -1.
+   * It takes no mark or exponent at {@code limit} or later.
+   */
+  int scanDouble(byte[] text, int from, int limit) {
     // Signs are random in most data, so they are found without a branch.
     int minus = (((text[from] & 0xFF) ^ '-') - 1) >>> 31;
     int first = text[from] == '+' ? from + 1 : from + minus;
@@ -84,9 +104,8 @@ final class NumberText {
     }
     int count = at - first;
     int exponent = 0;
-    if (text[at] == mark && at < to) {
+    if (text[at] == mark && at < limit) {
       int fraction = ++at;
-      // Fractions differ in length, so the end of a loop over their digits would be mispredicted.
       if (at + 2 * Long.BYTES <= text.length) {
         long word = Words.at(text, at);
         int length = Words.digits(word);
@@ -103,24 +122,25 @@ final class NumberText {
       count -= exponent;
     }
     if (count == 0) {
-      return readWord(text, from, first, to);
+      return -1;
     }
-    if (at != to) {
-      int written = exponent(text, at, to);
-      if (written == Integer.MIN_VALUE) {
-        return false;
+    if ((text[at] | ' ') == 'e' && at < limit) {
+      int sign = at + 1;
+      at = endOfExponent(text, sign);
+      if (at < 0) {
+        return -1;
       }
-      exponent += written;
+      exponent += exponent(text, sign, at);
     }
     double size =
         count <= Decimals.MAX_DIGITS || count - zeros(text, first) <= Decimals.MAX_DIGITS
             ? Decimals.nearest(digits, exponent)
             : Double.NaN;
-    if (Double.isNaN(size) || (count > Decimals.EXACT_DIGITS && count == to - first)) {
-      size = readSlowly(text, first, to, count == to - first);
+    if (Double.isNaN(size) || (count > Decimals.EXACT_DIGITS && count == at - first)) {
+      size = readSlowly(text, first, at, count == at - first);
     }
     value = Double.longBitsToDouble(Double.doubleToRawLongBits(size) | (long) minus << 63);
-    return true;
+    return at;
   }
 
   double value() {
@@ -174,18 +194,26 @@ final class NumberText {
     return count;
   }
 
-  private static int exponent(byte[] text, int from, int to) {
-    if ((text[from] | ' ') != 'e') {
-      return Integer.MIN_VALUE;
-    }
-    boolean negative = text[from + 1] == '-';
-    int first = negative || text[from + 1] == '+' ? from + 2 : from + 1;
+  /** Returns the end of digits after an optional sign, or -1 if there are none. */
+  private static int endOfExponent(byte[] text, int from) {
+    int first = afterSign(text, from);
     int at = first;
+    while (isDigit(text[at])) {
+      at++;
+    }
+    return at == first ? -1 : at;
+  }
+
+  private static int exponent(byte[] text, int from, int to) {
     int size = 0;
-    for (; isDigit(text[at]); at++) {
+    for (int at = afterSign(text, from); at < to; at++) {
       size = Math.min(MAX_EXPONENT, size * 10 + (text[at] - '0'));
     }
-    return at != to || at == first ? Integer.MIN_VALUE : negative ? -size : size;
+    return text[from] == '-' ? -size : size;
+  }
+
+  private static int afterSign(byte[] text, int at) {
+    return text[at] == '-' || text[at] == '+' ? at + 1 : at;
   }
 
   private double readSlowly(byte[] text, int from, int to, boolean whole) {
@@ -197,7 +225,8 @@ final class NumberText {
     return size;
   }
 
-  private boolean readWord(byte[] text, int from, int first, int to) {
+  private boolean readWord(byte[] text, int from, int to) {
+    int first = afterSign(text, from);
     if (to - first != "inf".length() && to - first != "infinity".length()) {
       return false;
     }

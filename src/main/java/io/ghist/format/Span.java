@@ -18,6 +18,21 @@ record Span(ColumnType type, MemorySegment bytes) {
     return new Span(type, bytes.asSlice(from * type.bytes(), count * type.bytes()));
   }
 
+  /** Puts what {@link #get} returns into an array, for all numbers. It overwrites {@code room}. */
+  void copyTo(long[] numbers, int[] room) {
+    int count = (int) size();
+    if (type.bytes() == Long.BYTES) {
+      MemorySegment.copy(bytes, JAVA_LONG_UNALIGNED, 0, numbers, 0, count);
+    } else if (type == ColumnType.INT32) {
+      MemorySegment.copy(bytes, JAVA_INT_UNALIGNED, 0, room, 0, count);
+      widen(room, numbers, count);
+    } else {
+      for (int i = 0; i < count; i++) {
+        numbers[i] = get(i);
+      }
+    }
+  }
+
   /** Returns an integer, or the bits of a float. A uint64 above 2^63-1 comes out negative. */
   long get(long i) {
     if (type == ColumnType.INT32) {
@@ -32,5 +47,11 @@ record Span(ColumnType type, MemorySegment bytes) {
       case UINT32 -> Integer.toUnsignedLong(bytes.getAtIndex(JAVA_INT_UNALIGNED, i));
       case INT64, UINT64, FLOAT64 -> bytes.getAtIndex(JAVA_LONG_UNALIGNED, i);
     };
+  }
+
+  private static void widen(int[] ints, long[] longs, int count) {
+    for (int i = 0; i < count; i++) {
+      longs[i] = ints[i];
+    }
   }
 }

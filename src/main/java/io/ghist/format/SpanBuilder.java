@@ -11,6 +11,7 @@ import java.util.Arrays;
 final class SpanBuilder {
   private final Scratch scratch;
   private long[] numbers = new long[1 << 10];
+  private int[] narrow = {};
   private int size;
 
   SpanBuilder(Scratch scratch) {
@@ -46,9 +47,11 @@ final class SpanBuilder {
       return take(ColumnType.INT64);
     }
     MemorySegment bytes = scratch.allocate((long) size * Integer.BYTES);
+    narrow = narrow.length < size ? new int[numbers.length] : narrow;
     for (int i = 0; i < size; i++) {
-      bytes.setAtIndex(JAVA_INT_UNALIGNED, i, (int) numbers[i]);
+      narrow[i] = (int) numbers[i];
     }
+    MemorySegment.copy(narrow, 0, bytes, JAVA_INT_UNALIGNED, 0, size);
     size = 0;
     return new Span(ColumnType.INT32, bytes);
   }

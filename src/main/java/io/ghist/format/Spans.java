@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 final class Spans {
   private static final int NUMBERS_PER_TASK = 1 << 18;
 
+  /** Loops over arrays run fast much sooner after the JVM's start than those over segments. */
+  private static final int NUMBERS_PER_BLOCK = 1 << 10;
+
   private record Task(Span span, long start) {}
 
   private final List<Task> tasks = new ArrayList<>();
@@ -78,9 +81,14 @@ final class Spans {
     forEach(
         job,
         (span, start) -> {
-          MemorySegment target = mapped.asSlice(start * Integer.BYTES);
-          for (int i = 0, count = (int) span.size(); i < count; i++) {
-            target.setAtIndex(JAVA_INT_UNALIGNED, i, function.applyAsInt(span.get(i)));
+          long[] numbers = new long[NUMBERS_PER_BLOCK];
+          int[] results = new int[NUMBERS_PER_BLOCK];
+          for (long done = 0; done < span.size(); done += NUMBERS_PER_BLOCK) {
+            int count = (int) Math.min(NUMBERS_PER_BLOCK, span.size() - done);
+            span.slice(done, count).copyTo(numbers, results);
+            apply(function, numbers, results, count);
+            long offset = (start + done) * Integer.BYTES;
+            MemorySegment.copy(results, 0, mapped, JAVA_INT_UNALIGNED, offset, count);
           }
         });
     return mapped;
@@ -93,5 +101,11 @@ final class Spans {
       fits &= task.span.type().bytes() == Integer.BYTES;
     }
     return fits ? join(ColumnType.INT32, arena, job) : map(each -> (int) (each - base), arena, job);
+  }
+
+  private static void apply(LongToIntFunction function, long[] numbers, int[] results, int count) {
+    for (int i = 0; i < count; i++) {
+      results[i] = function.applyAsInt(numbers[i]);
+    }
   }
 }

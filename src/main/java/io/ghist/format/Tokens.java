@@ -41,10 +41,10 @@ final class Tokens {
     this.comment = (byte) comment;
   }
 
-  /** Returns the memory of the block, grown to hold {@code size} bytes and a line end. */
+  /** Returns the memory of the block, grown to hold {@code size} bytes, a line end and a word. */
   byte[] buffer(int size) {
-    if (bytes.length <= size) {
-      bytes = Arrays.copyOf(bytes, size + size / 8 + 1);
+    if (bytes.length <= size + Long.BYTES) {
+      bytes = Arrays.copyOf(bytes, size + size / 8 + 1 + Long.BYTES);
     }
     return bytes;
   }
@@ -135,8 +135,9 @@ final class Tokens {
   /** Reads digits, after an optional plus. Returns -1 if there are none, or more than fit. */
   long natural() {
     int from = bytes[at] == '+' ? at + 1 : at;
-    int i = from;
-    long value = 0;
+    long word = Words.at(bytes, from);
+    int i = from + Words.digits(word);
+    long value = Words.value(word, i - from);
     for (; isDigit(bytes[i]); i++) {
       value = value * 10 + (bytes[i] - '0');
     }
@@ -161,33 +162,13 @@ final class Tokens {
 
   /** Reads the rest of the token into {@link #number}, if it is a number, as a double's bits. */
   boolean readDecimal() {
-    return readShortDecimal() || readAnyDecimal();
-  }
-
-  /** Reads plain decimals while looking for their end, which spares a second scan. */
-  private boolean readShortDecimal() {
-    byte[] text = bytes;
-    int minus = text[at] == '-' ? 1 : 0;
-    int from = at + minus;
-    int i = from;
-    long value = 0;
-    for (; isDigit(text[i]); i++) {
-      value = value * 10 + (text[i] - '0');
+    // Reading while looking for the end spares a second scan.
+    int stop = numbers.scanDouble(bytes, at, end);
+    if (stop < 0 || !endsToken(bytes[stop])) {
+      return readAnyDecimal();
     }
-    int whole = i - from;
-    int decimals = 0;
-    if (text[i] == '.') {
-      int first = ++i;
-      for (; isDigit(text[i]); i++) {
-        value = value * 10 + (text[i] - '0');
-      }
-      decimals = i - first;
-    }
-    if (whole == 0 || whole + decimals > Decimals.EXACT_DIGITS || !endsToken(text[i])) {
-      return false;
-    }
-    number = Double.doubleToRawLongBits(Decimals.nearest(value, -decimals)) | (long) minus << 63;
-    at = i;
+    at = stop;
+    number = Double.doubleToRawLongBits(numbers.value());
     return true;
   }
 
