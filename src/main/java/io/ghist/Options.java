@@ -101,7 +101,7 @@ record Options(
     return new ReadOptions(
         Set.copyOf(ignored),
         texts,
-        categories,
+        saved == null ? null : categories,
         missingText == null ? Set.of() : Set.of(missingText),
         textSettings,
         threads,

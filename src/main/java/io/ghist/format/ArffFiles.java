@@ -45,12 +45,16 @@ final class ArffFiles {
         .table(
             names.size(),
             Table.Marks.NONE,
-            verdict -> check(verdict, texts, nominal, source),
+            verdict -> check(verdict, texts, nominal, source, options.advice()),
             options.warnings());
   }
 
   private static Verdict check(
-      Verdict verdict, Set<String> texts, Map<String, Set<String>> nominal, String source) {
+      Verdict verdict,
+      Set<String> texts,
+      Map<String, Set<String>> nominal,
+      String source,
+      Advice advice) {
     if (!(verdict instanceof CsvColumn.Read(HostColumn column, _))
         || !(column.meaning() instanceof Categories categories)) {
       return verdict;
@@ -68,7 +72,7 @@ final class ArffFiles {
                             source,
                             name,
                             Tokens.quote(Tokens.shorten(text)),
-                            Advice.otherwise(name))))
+                            advice.otherwise(name))))
         .orElse(verdict);
   }
 

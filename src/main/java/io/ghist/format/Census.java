@@ -66,7 +66,7 @@ final class Census {
   }
 
   /** Returns why the column cannot be taken for categories without asking, if so. */
-  @Nullable String problem(String column) {
+  @Nullable String problem(String column, Advice advice) {
     for (Kind family : ORDERED) {
       Tally values = group(kind -> kind.family() == family);
       Tally others = group(kind -> kind.family() != family);
@@ -74,18 +74,18 @@ final class Census {
         Cell formatted = group(Kind.FORMATTED::equals).first;
         return (formatted != null ? formatted : values.first).in(column)
             + mismatch(family)
-            + Advice.otherwise(column);
+            + advice.otherwise(column);
       }
       boolean few =
           others.distinct() <= FEW
               && (values.distinct() > others.distinct() || values.count >= others.count);
       if (others.first != null && (few || values.count >= VAST_MAJORITY * others.count)) {
-        return "%s among %ss; correct it, or give --missing %s if it means missing%s"
+        return "%s among %ss; correct it, or %s%s"
             .formatted(
                 others.first.in(column),
                 family.name().toLowerCase(Locale.ROOT),
-                Advice.word(others.first.text()),
-                Advice.otherwise(column));
+                advice.ifMissing(others.first.text()),
+                advice.otherwise(column));
       }
     }
     return null;

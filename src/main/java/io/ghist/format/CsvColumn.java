@@ -40,6 +40,7 @@ final class CsvColumn {
 
   private final ColumnPlan plan;
   private final String name;
+  private final Advice advice;
   private final List<ColumnPieces> threads;
   private final ColumnPages pages;
   private final Set<Form> forms = EnumSet.noneOf(Form.class);
@@ -52,6 +53,7 @@ final class CsvColumn {
     this.pages = pages;
     plan = threads.getFirst().plan();
     name = plan.name();
+    advice = plan.spelling().advice();
     orders = new ArrayList<>(plan.orders());
     for (ColumnPieces thread : threads) {
       forms.addAll(thread.forms());
@@ -170,14 +172,14 @@ final class CsvColumn {
     if (plan.mode() != ColumnPlan.Mode.TEXT) {
       threads.forEach(thread -> census.addAll(thread.text().census()));
     }
-    String problem = census.problem(name);
+    String problem = census.problem(name, advice);
     if (problem != null) {
       return new Refused(problem);
     }
     try {
       HostColumn column = pieces.texts(threads.getFirst().texts());
       return column != null
-          ? new Read(column, census.doubt(name))
+          ? new Read(column, advice == Advice.FOR_NEW_CUTS ? census.doubt(name) : null)
           : new Refused(
               "%s: column '%s' has more than %d distinct texts, too many for categories; give --ignore %s"
                   .formatted(source, name, Categories.MAX_DISTINCT, Advice.word(name)));
@@ -188,6 +190,6 @@ final class CsvColumn {
   }
 
   private Refused refuse(Cell cell, String problem) {
-    return new Refused(cell.in(name) + problem + Advice.otherwise(name));
+    return new Refused(cell.in(name) + problem + advice.otherwise(name));
   }
 }

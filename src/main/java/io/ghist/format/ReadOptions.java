@@ -7,13 +7,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a reader of files needs to know of a build. None of it is needed for a clean file.
  *
  * @param ignored columns that need not be read
  * @param categorical columns that are categories even if they look like numbers or dates
- * @param categories those of saved cuts, by column; they stay categories even if spelled like NA
+ * @param categories those of saved cuts, by column, or null without such cuts; they stay categories
+ *     even if spelled like NA
  * @param missing further texts that mean missing in a text file, as they are written there
  * @param settings what settles an ambiguous text file, by the name of the command's option
  * @param warnings hears of what was read in a way that the user might not expect
@@ -22,7 +24,7 @@ import java.util.function.Consumer;
 public record ReadOptions(
     Set<String> ignored,
     Set<String> categorical,
-    Map<String, List<String>> categories,
+    @Nullable Map<String, List<String>> categories,
     Set<String> missing,
     Map<String, String> settings,
     int threads,
@@ -40,12 +42,16 @@ public record ReadOptions(
     return new ReadOptions(
         Set.of(),
         Set.of(),
-        Map.of(),
+        null,
         Set.of(),
         Map.of(),
         job.threads(),
         job.listener()::warning,
         job.memory());
+  }
+
+  Advice advice() {
+    return categories == null ? Advice.FOR_NEW_CUTS : Advice.FOR_SAVED_CUTS;
   }
 
   /**

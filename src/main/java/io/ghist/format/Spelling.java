@@ -44,11 +44,16 @@ final class Spelling {
 
   /** Returns the spelling of one column, where a category of the saved cuts is not missing. */
   Spelling in(String column) {
-    List<String> categories = options.categories().get(column);
+    List<String> categories =
+        options.categories() == null ? null : options.categories().get(column);
     return categories == null
         ? this
         : new Spelling(
             usualMissing.stream().filter(text -> !categories.contains(text)).toList(), options);
+  }
+
+  Advice advice() {
+    return options.advice();
   }
 
   boolean isMissing(byte[] text, int from, int to) {

@@ -65,6 +65,15 @@ class TrainAndPredictTest {
   }
 
   @Test
+  void aStrayWordBringsNoAdviceThatTheModelRulesOut() throws IOException {
+    Files.writeString(folder.resolve("stray.csv"), "x,c\n1,red\nunknown,red\n30,blue\n");
+
+    assertThat(Run.of(folder, "predict @model @stray.csv -o @out").err())
+        .contains("line 3", "'unknown'", "leave the cell empty if it means missing")
+        .doesNotContain("--");
+  }
+
+  @Test
   void aTableItsIndexAndItsPartsGiveOneModel() throws IOException {
     Files.createDirectory(folder.resolve("parts"));
     Files.copy(folder.resolve("in.ghist"), folder.resolve("parts/part-00000-of-00001.ghist"));

@@ -154,7 +154,7 @@ final class ArrowSamples implements AutoCloseable {
 
   static ReadOptions ignoring(String... names) {
     return new ReadOptions(
-        Set.of(names), Set.of(), Map.of(), Set.of(), Map.of(), 2, _ -> {}, Memory.MACHINE);
+        Set.of(names), Set.of(), null, Set.of(), Map.of(), 2, _ -> {}, Memory.MACHINE);
   }
 
   /** Closes a table and returns its columns, as in "x: 1, -, 3; y is Struct". */

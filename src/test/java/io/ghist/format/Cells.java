@@ -34,7 +34,7 @@ record Cells(long rows, int features, List<Entry> entries, Map<String, List<Numb
         TableFiles.open(
             List.of(files),
             new ReadOptions(
-                Set.of(), Set.of(), Map.of(), Set.of(), Map.of(), 3, _ -> {}, Memory.MACHINE))) {
+                Set.of(), Set.of(), null, Set.of(), Map.of(), 3, _ -> {}, Memory.MACHINE))) {
       return of(open.table());
     }
   }

@@ -70,7 +70,7 @@ class ChangedFileTest {
     Files.writeString(more.resolve("README"), "left out");
     ReadOptions options =
         new ReadOptions(
-            Set.of(), Set.of(), Map.of(), Set.of(), Map.of(), 2, _ -> cut(file), Memory.MACHINE);
+            Set.of(), Set.of(), null, Set.of(), Map.of(), 2, _ -> cut(file), Memory.MACHINE);
     assertThatThrownBy(() -> TableFiles.open(List.of(file, more), options))
         .isInstanceOf(GHistException.class)
         .hasMessageStartingWith(changed(file));

@@ -165,6 +165,31 @@ class ParquetFilesTest {
     assertThat(texts(column(table, "s"))).isEqualTo(twentyTimes("a", "b", null));
   }
 
+  /** Each file has several pages and row groups, and columns with nulls and without. */
+  @ParameterizedTest
+  @ValueSource(strings = {"dictionary", "overflow", "delta", "split"})
+  void everyEncodingGivesWhatPlainPagesDo(String encoding) {
+    Table plain = read("encoding-plain");
+    assertThat(texts(column(plain, "int64?"))).startsWith(null, "-431000001293", "-362000001086");
+    assertThat(texts(column(plain, "text"))).startsWith("", "x69", "xx38");
+    assertThat(read("encoding-" + encoding).columns())
+        .hasSize(16)
+        .allSatisfy(
+            found ->
+                assertThat(texts((HostColumn) found))
+                    .as(found.name())
+                    .isEqualTo(texts(column(plain, found.name()))));
+  }
+
+  @Test
+  void aPageThatDoesNotMatchItsChecksumIsRefused() throws IOException {
+    byte[] bytes = Files.readAllBytes(fixture("encoding-split"));
+    bytes[100] ^= 1;
+    List<Path> file = List.of(Files.write(folder.resolve("bad"), bytes));
+    assertThatThrownBy(() -> read(Set.of(), file))
+        .hasRootCauseMessage("a page does not match its checksum");
+  }
+
   @Test
   void filesAreOneTableEvenIfSomeAreEmptyOrOfTheNullType() {
     Table table = read("nulls", "snappy", "empty", "plain");
@@ -281,7 +306,7 @@ class ParquetFilesTest {
         paths.stream().map(path -> InputFile.open(path, Memory.MACHINE, arena)).toList();
     ReadOptions options =
         new ReadOptions(
-            ignored, Set.of(), Map.of(), Set.of(), Map.of(), 2, WARNINGS::add, Memory.MACHINE);
+            ignored, Set.of(), null, Set.of(), Map.of(), 2, WARNINGS::add, Memory.MACHINE);
     return ParquetFiles.read(files, paths.getFirst().toString(), arena, options, Job.quiet());
   }
 

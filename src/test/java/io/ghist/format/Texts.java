@@ -29,7 +29,7 @@ record Texts(
         new ReadOptions(
             take(settings, "ignore"),
             take(settings, "categorical"),
-            Map.of(),
+            null,
             take(settings, "missing"),
             settings,
             3,
