@@ -12,21 +12,21 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Times the cases of {@link InterfaceBenchmark}, and prints a line for each. */
-final class CaseTimer implements AutoCloseable {
+/** Times the ways in and out, and prints a line for each. */
+public final class CaseTimer implements AutoCloseable {
   /** A call to time. A result that can be closed is, within the time. */
-  interface Call<T> {
+  public interface Call<T> {
     T run() throws Exception;
   }
 
   /** What is done with a result or a file. */
-  interface Action<T> {
+  public interface Action<T> {
     void on(T subject) throws Exception;
   }
 
   /** What a case is compared with, and how many nanoseconds that takes for as much work. */
-  record Yardstick(String name, double nanos) {
-    Yardstick times(double factor) {
+  public record Yardstick(String name, double nanos) {
+    public Yardstick times(double factor) {
       return new Yardstick(name, nanos * factor);
     }
   }
@@ -47,7 +47,7 @@ final class CaseTimer implements AutoCloseable {
   private String table = "";
   private boolean used;
 
-  CaseTimer(List<String> wanted, double seconds) throws Exception {
+  public CaseTimer(List<String> wanted, double seconds) throws Exception {
     this.wanted = wanted;
     nanos = seconds * 1e9;
     try (Arena arena = Arena.ofConfined()) {
@@ -70,13 +70,13 @@ final class CaseTimer implements AutoCloseable {
     System.out.printf(LINE, "Table", "Case", "First", "Warm", "Ratio", "Yardstick");
   }
 
-  static void require(boolean right, String what) {
+  public static void require(boolean right, String what) {
     if (!right) {
       throw new AssertionError("wrong " + what);
     }
   }
 
-  void begin(String nextTable) {
+  public void begin(String nextTable) {
     table = nextTable;
   }
 
@@ -99,7 +99,8 @@ final class CaseTimer implements AutoCloseable {
   }
 
   /** Times a case that others are compared with, and prints it if it is wanted. */
-  <T> Yardstick standard(String name, String as, Call<T> call, Action<T> check) throws Exception {
+  public <T> Yardstick standard(String name, String as, Call<T> call, Action<T> check)
+      throws Exception {
     // The first case also warms up what all have in common.
     double time = used ? nanos : Math.max(nanos, FIRST_NANOS);
     Timing timing = measure(call, check, _ -> {}, time);
@@ -110,12 +111,13 @@ final class CaseTimer implements AutoCloseable {
     return own;
   }
 
-  <T> void time(String name, Yardstick yardstick, Call<T> call, Action<T> check) throws Exception {
+  public <T> void time(String name, Yardstick yardstick, Call<T> call, Action<T> check)
+      throws Exception {
     timeEach(name, 1, yardstick, call, check);
   }
 
   /** Times a call that does so many steps, each too short for the clock, and prints one's time. */
-  <T> void timeEach(String name, int steps, Yardstick ofStep, Call<T> call, Action<T> check)
+  public <T> void timeEach(String name, int steps, Yardstick ofStep, Call<T> call, Action<T> check)
       throws Exception {
     if (wants(name)) {
       print(name, measure(call, check, _ -> {}, nanos), ofStep, steps);

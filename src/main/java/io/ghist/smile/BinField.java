@@ -4,17 +4,12 @@ import static io.ghist.index.GHistIndexMatrix.MISSING;
 
 import io.ghist.index.FeatureCuts;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import smile.data.measure.NominalScale;
 import smile.data.type.DataType;
 import smile.data.type.DataTypes;
 import smile.data.type.StructField;
-import smile.data.vector.NullableByteVector;
-import smile.data.vector.NullableIntVector;
-import smile.data.vector.NullableShortVector;
-import smile.data.vector.ValueVector;
 
 /**
  * One feature's bins in Smile's terms. Its integers are signed, so a byte holds only 128 bins. The
@@ -50,36 +45,5 @@ record BinField(StructField field) {
       case Short -> Short.valueOf((short) bin);
       default -> Integer.valueOf(bin);
     };
-  }
-
-  /** Makes a vector that may keep the array. */
-  ValueVector vector(int[] bins) {
-    BitSet nulls = new BitSet(bins.length);
-    for (int row = 0; row < bins.length; row++) {
-      if (bins[row] == MISSING) {
-        nulls.set(row);
-      }
-    }
-    return switch (field.dtype().id()) {
-      case Byte -> new NullableByteVector(field, bytes(bins), nulls);
-      case Short -> new NullableShortVector(field, shorts(bins), nulls);
-      default -> new NullableIntVector(field, bins, nulls);
-    };
-  }
-
-  private static byte[] bytes(int[] bins) {
-    byte[] values = new byte[bins.length];
-    for (int row = 0; row < bins.length; row++) {
-      values[row] = (byte) bins[row];
-    }
-    return values;
-  }
-
-  private static short[] shorts(int[] bins) {
-    short[] values = new short[bins.length];
-    for (int row = 0; row < bins.length; row++) {
-      values[row] = (short) bins[row];
-    }
-    return values;
   }
 }

@@ -2,6 +2,7 @@ package io.ghist.smile;
 
 import io.ghist.GHist;
 import io.ghist.format.CutsFile;
+import io.ghist.index.ColumnBlocks;
 import io.ghist.index.GHistIndexMatrix;
 import io.ghist.index.HistogramCuts;
 import io.ghist.support.Job;
@@ -84,10 +85,19 @@ public final class GHistTransform implements Transform {
     Output output = outputs.get(Fields.of(frame));
     ValueVector[] columns = frame.columns().toArray(new ValueVector[output.schema.length()]);
     try (GHistIndexMatrix index = binner.index(frame)) {
-      Job.quiet()
-          .forEach(
-              features.size(),
-              f -> columns[output.positions[f]] = features.get(f).vector(index.column(f)));
+      Job job = Job.quiet();
+      int rows = frame.size();
+      BinVector[] vectors = new BinVector[features.size()];
+      job.forEachInBatches(
+          vectors.length,
+          1 + Vectors.TASK_CELLS / (1 + rows),
+          f ->
+              vectors[f] = new BinVector(features.get(f).field(), rows, index.missingCount(f) > 0));
+      ColumnBlocks.forEach(
+          index, 0, rows, job, (f, at, bins, count) -> vectors[f].put((int) at, bins, count));
+      for (int f = 0; f < vectors.length; f++) {
+        columns[output.positions[f]] = vectors[f].finish();
+      }
     }
     return new DataFrame(frame.index(), columns);
   }

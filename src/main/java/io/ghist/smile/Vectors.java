@@ -28,7 +28,7 @@ import smile.data.vector.ValueVector;
  */
 final class Vectors {
   /** Fewer cells than this are not worth waking a thread for. */
-  private static final int TASK_CELLS = 1 << 16;
+  static final int TASK_CELLS = 1 << 16;
 
   private Vectors() {}
 
