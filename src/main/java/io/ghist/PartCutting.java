@@ -1,6 +1,7 @@
 package io.ghist;
 
 import io.ghist.compute.Input;
+import io.ghist.compute.Session;
 import io.ghist.compute.cpu.CpuBackend;
 import io.ghist.data.Table;
 import io.ghist.index.Carried;
@@ -28,16 +29,29 @@ import java.util.Map;
 public final class PartCutting {
   private PartCutting() {}
 
-  /** Takes a census of the parts, and then puts the rounds of the usual search to all of them. */
+  /**
+   * Takes a census of the parts, and then puts the rounds of the usual search to all of them. A
+   * small table comes along with its census, and is searched here.
+   */
   public static HistogramCuts find(Parts parts, Heading heading, PartSettings settings) {
     Options options = settings.builder(Site.here()).build().options();
-    Census census = Census.take(parts, heading, settings.carried().get(Carried.WEIGHT), true);
+    // A device that was asked for by name is one that the parts have.
+    long fetchBytes = settings.allowsCpu() ? parts.fetchableBytes() : 0;
+    Census census =
+        Census.take(parts, heading, settings.carried().get(Carried.WEIGHT), true, fetchBytes);
     if (census.stamps().rows() == 0) {
       throw new GHistException(Batch.SOURCE + " has no rows to take cuts from");
     }
     Agreement agreed = new Agreement(heading, settings, census.dictionaries(), census.weights());
     Job job = options.newJob();
     try (Scratch scratch = new Scratch(options.memory())) {
+      List<Block> fetched = census.blocks().orElse(null);
+      if (fetched != null) {
+        Preparation all = agreed.prepare(fetched, options, scratch, job);
+        try (Session session = new CpuBackend().open(all.input, job)) {
+          return Cutting.find(all, session, options.maxBins(), job).cuts();
+        }
+      }
       // The search takes only the features' names and types from its input, and a row shows those.
       Preparation outline =
           agreed.prepare(

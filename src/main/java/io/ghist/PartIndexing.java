@@ -40,7 +40,7 @@ public record PartIndexing(
       Parts parts, PartBinning binning, @Nullable Layout layout, int bits) {
     HistogramCuts cuts = binning.cuts().get();
     String weight = binning.settings().carried().get(Carried.WEIGHT);
-    Census census = Census.take(parts, binning.heading(), weight, false);
+    Census census = Census.take(parts, binning.heading(), weight, false, 0);
     Stamps stamps = census.stamps();
     GHist.Builder wishes = GHist.builder();
     if (layout != null) {

@@ -33,6 +33,11 @@ public record PartSettings(
     return new PartSettings(GHist.DEFAULT_MAX_BINS, carried, List.of(), null, null, device);
   }
 
+  /** Returns whether the device is the CPU, or left to ghist. */
+  public boolean allowsCpu() {
+    return device.matches("auto|cpu");
+  }
+
   GHist.Builder builder(Site site) {
     GHist.Builder builder =
         GHist.builder()

@@ -53,6 +53,14 @@ public record Block(
     return cells.length + vectors.bytes();
   }
 
+  /** Returns about how much memory the texts take. */
+  long textBytes() {
+    return texts.stream()
+        .flatMap(List::stream)
+        .mapToLong(text -> Character.BYTES * (text.length() + 1L))
+        .sum();
+  }
+
   HostColumn.Chunk chunk(int field) {
     long[] bitmap = validity[field];
     return new HostColumn.Chunk(

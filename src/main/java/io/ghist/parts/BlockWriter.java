@@ -1,11 +1,13 @@
 package io.ghist.parts;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.util.Objects.requireNonNull;
 
 import io.ghist.data.Categories;
 import io.ghist.data.HostColumn;
 import io.ghist.data.TextNumbers;
+import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
@@ -83,6 +85,12 @@ public final class BlockWriter {
     LONGS.set(cells, starts[field] + (rows + ahead) * Long.BYTES, value);
   }
 
+  /** Takes the numbers of all rows after the last complete one, in the field's type. */
+  public void putAll(int field, MemorySegment values) {
+    int at = starts[field] + rows * fields.get(field).type().bytes();
+    MemorySegment.copy(values, JAVA_BYTE, 0, cells, at, (int) values.byteSize());
+  }
+
   public void putText(int field, int ahead, byte[] utf8) {
     INTS.set(
         cells,
@@ -126,21 +134,29 @@ public final class BlockWriter {
 
   /** Returns the rows so far, of which there must be some, and starts anew. */
   public Block take() {
+    if (rows == capacity) {
+      byte[] full = cells;
+      cells = new byte[cells.length];
+      return finish(full, starts);
+    }
+    int[] takenStarts = startsFor(rows);
+    byte[] taken = new byte[takenStarts[fields.size()]];
+    for (int f = 0; f < fields.size(); f++) {
+      System.arraycopy(
+          cells, starts[f], taken, takenStarts[f], rows * fields.get(f).type().bytes());
+    }
+    return finish(taken, takenStarts);
+  }
+
+  /** As {@link #take} without new memory, for a block that is done with before the next put. */
+  public Block lend() {
+    return finish(cells, starts);
+  }
+
+  private Block finish(byte[] taken, int[] takenStarts) {
     List<List<String>> dictionaries = new ArrayList<>();
     for (int field = 0; field < texts.length; field++) {
       dictionaries.add(fields.get(field).text() ? takeTexts(field) : List.of());
-    }
-    byte[] taken = cells;
-    int[] takenStarts = starts;
-    if (rows == capacity) {
-      cells = new byte[cells.length];
-    } else {
-      takenStarts = startsFor(rows);
-      taken = new byte[takenStarts[fields.size()]];
-      for (int f = 0; f < fields.size(); f++) {
-        System.arraycopy(
-            cells, starts[f], taken, takenStarts[f], rows * fields.get(f).type().bytes());
-      }
     }
     Block block =
         new Block(

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,9 @@ public final class Census implements Sum<Census> {
   /** The entries of the other blocks by feature, if there are any such blocks. */
   private @Nullable Totals entries;
 
+  /** The blocks by part, unless some part has too many to send. */
+  private @Nullable TreeMap<Integer, List<Block>> fetched = new TreeMap<>();
+
   private Census(Heading heading) {
     this.heading = heading;
   }
@@ -43,15 +47,22 @@ public final class Census implements Sum<Census> {
    * Reads every part, and checks the weights.
    *
    * @param withTexts whether to collect the texts of the text fields
+   * @param fetchBytes a part with no more than this sends its blocks along
    */
   public static Census take(
-      Parts parts, Heading heading, @Nullable String weight, boolean withTexts) {
+      Parts parts, Heading heading, @Nullable String weight, boolean withTexts, long fetchBytes) {
     long lists =
         (withTexts ? heading.fields().stream().filter(Heading.Field::text).count() : 0)
             + (heading.vector() == null ? 0 : 1);
     return parts.sum(
-        part -> new Census(heading).read(part, weight, withTexts),
-        PLAIN_BYTES + lists * LIST_BYTES);
+        part -> new Census(heading).read(part, weight, withTexts, fetchBytes),
+        PLAIN_BYTES + lists * LIST_BYTES + fetchBytes);
+  }
+
+  /** Returns all blocks of the table, if every part sent its own. */
+  public Optional<List<Block>> blocks() {
+    return Optional.ofNullable(fetched)
+        .map(all -> all.values().stream().flatMap(List::stream).toList());
   }
 
   public Stamps stamps() {
@@ -91,18 +102,28 @@ public final class Census implements Sum<Census> {
     weights = weights.plus(other.weights);
     addWidth(other.width);
     fullRows += other.fullRows;
+    if (fetched != null && other.fetched != null) {
+      fetched.putAll(other.fetched);
+    } else {
+      fetched = null;
+    }
     if (other.entries != null) {
       entries = entries == null ? other.entries : entries.plus(other.entries);
     }
     return this;
   }
 
-  private Census read(Part part, @Nullable String weight, boolean withTexts) {
+  private Census read(Part part, @Nullable String weight, boolean withTexts, long fetchBytes) {
     Job job = new Job(part.site().threads(), (_, _) -> {});
     Stamp stamp =
         part.read(
             (blocks, firstRow) -> {
               blocks.forEach(block -> add(block, withTexts));
+              if (firstRow == 0 && fetched != null && areWithin(blocks, fetchBytes)) {
+                fetched.put(part.number(), blocks);
+              } else {
+                fetched = null;
+              }
               if (weight != null) {
                 var column = new Batch(heading, blocks).column(heading.indexOf(weight), Map.of());
                 String source = "partition " + part.number();
@@ -111,6 +132,11 @@ public final class Census implements Sum<Census> {
             });
     stamps.put(part.number(), stamp);
     return this;
+  }
+
+  private static boolean areWithin(List<Block> blocks, long limit) {
+    long bytes = blocks.stream().mapToLong(Block::bytes).sum();
+    return bytes <= limit && bytes + blocks.stream().mapToLong(Block::textBytes).sum() <= limit;
   }
 
   private void add(Block block, boolean withTexts) {

@@ -9,6 +9,9 @@ public interface Parts {
     T read(Part part);
   }
 
+  /** Returns how many bytes of blocks are quicker to fetch from each part than to ask about. */
+  long fetchableBytes();
+
   /**
    * Runs a pass on every part, and adds up one result for each, in any order.
    *

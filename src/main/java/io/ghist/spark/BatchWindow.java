@@ -26,7 +26,7 @@ final class BatchWindow implements Window {
       batch = source.next();
       for (int row = 0; row < batch.numRows(); ) {
         row = cells.add(batch, row);
-        blocks.add(cells.take());
+        blocks.add(row < batch.numRows() ? cells.take() : cells.lend());
       }
     }
     return blocks;

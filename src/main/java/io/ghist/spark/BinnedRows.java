@@ -18,6 +18,7 @@ import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
+import scala.collection.BufferedIterator;
 import scala.jdk.javaapi.CollectionConverters;
 
 /** One partition's rows with their bins. It reads ahead by a batch, which a back end bins. */
@@ -61,6 +62,9 @@ final class BinnedRows implements Iterator<InternalRow> {
   /** A batch costs a table or a count for each bin, which this much data per bin repays. */
   private static final long BYTES_PER_BIN = 256;
 
+  /** Holding rows costs more than binning batches that are up to so many times too small. */
+  private static final long SHORTFALL = 16;
+
   private static final long MIN_BATCH_BYTES = 7 << 20;
   private static final long MAX_BATCH_BYTES = 120 << 20;
 
@@ -96,13 +100,16 @@ final class BinnedRows implements Iterator<InternalRow> {
 
   /** Bins Spark's batches one by one, unless a device or many bins call for larger ones. */
   static BinnedRows ofBatches(Iterator<ColumnarBatch> batches, Plan plan) {
-    if (batchBytes(plan) == MIN_BATCH_BYTES) {
-      return new BinnedRows(new BatchWindow(batches), plan);
+    BufferedIterator<ColumnarBatch> ahead = CollectionConverters.asScala(batches).buffered();
+    long wanted = batchBytes(plan);
+    if (wanted == MIN_BATCH_BYTES
+        || (ahead.hasNext()
+            && (long) ahead.head().numRows() * plan.arriving.defaultSize() >= wanted / SHORTFALL)) {
+      return new BinnedRows(new BatchWindow(CollectionConverters.asJava(ahead)), plan);
     }
     return ofRows(
         CollectionConverters.asJava(
-            CollectionConverters.asScala(batches)
-                .flatMap(batch -> CollectionConverters.asScala(batch.rowIterator()))),
+            ahead.flatMap(batch -> CollectionConverters.asScala(batch.rowIterator()))),
         plan);
   }
 
@@ -146,8 +153,7 @@ final class BinnedRows implements Iterator<InternalRow> {
 
   private static long batchBytes(Plan plan) {
     long wanted = BYTES_PER_BIN * plan.binning.cuts().get().totalBins();
-    boolean onCpu =
-        Partitions.site().gpu().isEmpty() && plan.binning.settings().device().matches("auto|cpu");
+    boolean onCpu = Partitions.site().gpu().isEmpty() && plan.binning.settings().allowsCpu();
     return onCpu ? Math.clamp(wanted, MIN_BATCH_BYTES, MAX_BATCH_BYTES) : MAX_BATCH_BYTES;
   }
 }

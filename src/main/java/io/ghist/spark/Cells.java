@@ -9,6 +9,7 @@ import io.ghist.parts.Block;
 import io.ghist.parts.BlockWriter;
 import io.ghist.parts.Heading.Field;
 import io.ghist.support.GHistException;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.BooleanType;
@@ -23,6 +24,7 @@ import org.apache.spark.sql.types.ShortType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.TimestampNTZType;
 import org.apache.spark.sql.types.TimestampType;
+import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 
 /** Copies the cells of Spark's rows into blocks, in the types that a Parquet file gives them. */
@@ -107,12 +109,38 @@ final class Cells {
     return writer.take();
   }
 
+  /** As {@link #take}, for a block that is done with before another row is added. */
+  Block lend() {
+    return writer.lend();
+  }
+
   private void addColumn(int field, ColumnarBatch batch, int from, int count) {
     int at = ordinals[field];
     Form form = forms[field];
+    ColumnVector column = batch.column(at);
+    // What a vector gives for a null is undefined, and may be an exception.
+    if (!column.hasNull() && putAll(field, column, from, count, form)) {
+      return;
+    }
     for (int ahead = 0; ahead < count; ahead++) {
       put(field, ahead, batch.getRow(from + ahead), at, form);
     }
+  }
+
+  /** Puts numbers of which none is null, and returns false for a form that goes cell by cell. */
+  private boolean putAll(int field, ColumnVector column, int from, int count, Form form) {
+    MemorySegment values =
+        switch (form) {
+          case INT -> MemorySegment.ofArray(column.getInts(from, count));
+          case LONG -> MemorySegment.ofArray(column.getLongs(from, count));
+          case FLOAT -> MemorySegment.ofArray(column.getFloats(from, count));
+          case DOUBLE -> MemorySegment.ofArray(column.getDoubles(from, count));
+          default -> null;
+        };
+    if (values != null) {
+      writer.putAll(field, values);
+    }
+    return values != null;
   }
 
   private void put(int field, int ahead, InternalRow row, int at, Form form) {

@@ -43,7 +43,7 @@ final class HeldRows implements Window {
       add(next);
       more = bytes() < batchBytes && source.hasNext();
       if (!more || cells.isFull()) {
-        blocks.add(cells.take());
+        blocks.add(more ? cells.take() : cells.lend());
       }
     }
     return blocks;

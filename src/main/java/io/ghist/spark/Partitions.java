@@ -16,6 +16,7 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.network.util.JavaUtils;
 import org.apache.spark.resource.ResourceInformation;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.storage.StorageLevel;
@@ -29,6 +30,10 @@ final class Partitions implements Parts, AutoCloseable {
   /** Otherwise executors do, each task taking about this many. */
   private static final int FAN_IN = 16;
 
+  /** The setting for the size up to which the driver finds a dataset's cuts by itself. */
+  static final String FETCH_BYTES = "spark.ghist.fetchBytes";
+
+  private final long fetchBytes;
   private final Heading heading;
   private final JavaSparkContext context;
   private final JavaRDD<Parcel<Block>> blocks;
@@ -36,6 +41,7 @@ final class Partitions implements Parts, AutoCloseable {
   Partitions(Dataset<?> dataset, Inputs inputs) {
     checkIsBatch(dataset);
     heading = inputs.heading();
+    fetchBytes = JavaUtils.byteStringAsBytes(dataset.sparkSession().conf().get(FETCH_BYTES, "8m"));
     Scan scan = new Scan(dataset, inputs.positions());
     JavaRDD<Parcel<Block>> read =
         scan.batches()
@@ -71,6 +77,11 @@ final class Partitions implements Parts, AutoCloseable {
 
   int count() {
     return blocks.getNumPartitions();
+  }
+
+  @Override
+  public long fetchableBytes() {
+    return fetchBytes / count();
   }
 
   @Override

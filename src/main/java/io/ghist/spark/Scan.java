@@ -14,6 +14,8 @@ import org.apache.spark.sql.execution.InputAdapter;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.WholeStageCodegenExec;
+import org.apache.spark.sql.execution.columnar.DefaultCachedBatchSerializer;
+import org.apache.spark.sql.execution.columnar.InMemoryTableScanExec;
 import org.apache.spark.sql.types.AtomicType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import scala.jdk.javaapi.CollectionConverters;
@@ -56,8 +58,20 @@ final class Scan {
             .map(Attribute::exprId)
             .toList()
             .equals(columns.stream().map(NamedExpression::exprId).toList());
-    return flat && inOrder && plan.supportsColumnar()
+    return flat && inOrder && (plan.supportsColumnar() || isColumnarCache(plan))
         ? Optional.of(plan.executeColumnar().toJavaRDD())
         : Optional.empty();
+  }
+
+  /**
+   * Spark gives up on a cache's batches if any column of it has another type than a plain one, or
+   * if there are more than its generated code can take. Only the columns that are read matter here.
+   */
+  private static boolean isColumnarCache(SparkPlan plan) {
+    return plan instanceof InMemoryTableScanExec cache
+        && plan.conf().cacheVectorizedReaderEnabled()
+        && cache.relation().cacheBuilder().serializer()
+            instanceof DefaultCachedBatchSerializer serializer
+        && serializer.supportsColumnarOutput(plan.schema());
   }
 }

@@ -36,6 +36,7 @@ class PartsTest {
   private static final class LocalParts implements Parts {
     private final List<List<Block>> parts = new ArrayList<>();
     private long largestResult;
+    private long fetchable;
 
     /** Takes columns of float64, and the row at which each part ends. */
     LocalParts(double[][] columns, int... ends) {
@@ -58,6 +59,11 @@ class PartsTest {
 
     Part part(int number) {
       return new Part(number, parts.get(number).iterator(), Site.here());
+    }
+
+    @Override
+    public long fetchableBytes() {
+      return fetchable;
     }
 
     @Override
@@ -98,10 +104,14 @@ class PartsTest {
     int maxBins = new int[] {2, 255, 4096}[seed % 3];
     boolean weighted = seed % 2 == 0;
     GHist.Builder one = GHist.builder().maxBins(maxBins);
-    assertThat(
-            PartCutting.find(
-                new LocalParts(columns, ends), heading(columns), settings(maxBins, weighted)))
-        .isEqualTo((weighted ? one.weight("0") : one).build().cuts(table(columns)));
+    HistogramCuts expected = (weighted ? one.weight("0") : one).build().cuts(table(columns));
+    LocalParts parts = new LocalParts(columns, ends);
+    // No part is fetched, then some are, then all.
+    for (long bytes : new long[] {0, 48L * rows / ends.length, 1 << 24}) {
+      parts.fetchable = bytes;
+      assertThat(PartCutting.find(parts, heading(columns), settings(maxBins, weighted)))
+          .isEqualTo(expected);
+    }
   }
 
   @Test

@@ -38,6 +38,7 @@ class ClusterTest {
             .config("spark.executor.extraJavaOptions", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
             .config("spark.serializer", "org.apache.spark.serializer.KryoSerializer")
             .config("spark.locality.wait", 0)
+            .config(Partitions.FETCH_BYTES, 0)
             .getOrCreate();
   }
 

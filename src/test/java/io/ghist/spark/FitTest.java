@@ -51,6 +51,22 @@ class FitTest {
     assertThat(spark.sparkContext().getPersistentRDDs().size()).isZero();
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "COLUMNS, zero",
+    "DENSE_VECTORS, zero",
+    "MIXED_VECTORS, zero",
+    "MIXED_VECTORS, missing"
+  })
+  void theDriverFindsTheSameCutsInASmallDataset(Sample.Kind kind, String absent) {
+    spark.conf().unset(Partitions.FETCH_BYTES);
+    try {
+      theCutsAreThoseOfOneMachine(kind, 3000, 5, true, absent);
+    } finally {
+      spark.conf().set(Partitions.FETCH_BYTES, 0);
+    }
+  }
+
   @Test
   void everyTypeHasTheCutsOfItsParquetFile(@TempDir Path folder) throws IOException {
     Dataset<Row> data =

@@ -8,10 +8,13 @@ final class Sessions {
 
   private Sessions() {}
 
-  /** Returns two threads in this JVM, on which a task gets a second attempt. */
+  /**
+   * Returns two threads in this JVM, on which a task gets a second attempt and even a small dataset
+   * takes all passes.
+   */
   static synchronized SparkSession local() {
     if (local == null) {
-      local = builder("local[2,2]").getOrCreate();
+      local = builder("local[2,2]").config(Partitions.FETCH_BYTES, 0).getOrCreate();
     }
     return local;
   }

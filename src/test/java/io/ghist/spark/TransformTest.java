@@ -81,6 +81,27 @@ class TransformTest {
   }
 
   @Test
+  void aCacheThatSparkWouldReadByRowsGivesTheSameBins() {
+    String[] columns = IntStream.range(0, 104).mapToObj(i -> "x" + i).toArray(String[]::new);
+    List<String> types = List.of("int", "long", "float", "double");
+    Dataset<Row> data =
+        spark
+            .range(0, 3000, 1, 2)
+            .selectExpr(
+                IntStream.range(0, columns.length)
+                    .mapToObj(
+                        i ->
+                            "cast(nullif(hash(id, %d) %% 999, %d) as %s) as x%1$d"
+                                .formatted(i, i % 3 * 600, types.get(i % 4)))
+                    .toArray(String[]::new));
+    GHistDiscretizer stage = new GHistDiscretizer().setInputCols(columns).setOutputCol("bins");
+    List<String> expected = texts(stage.fit(data).transform(data));
+    data.cache();
+    assertThat(texts(stage.fit(data).transform(data))).isEqualTo(expected);
+    data.unpersist(true);
+  }
+
+  @Test
   void sparseVectorsCanStaySparse() {
     Sample sample = new Sample(Sample.Kind.MIXED_VECTORS, 3000);
     Dataset<Row> data = sample.dataset(spark, 7);
