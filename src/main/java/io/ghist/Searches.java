@@ -15,7 +15,6 @@ import io.ghist.index.Storage;
 import io.ghist.support.ProgressListener;
 import java.util.Arrays;
 import java.util.OptionalInt;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -113,8 +112,10 @@ final class Searches {
             : feature.unit();
     long[] placed = feature.keysFor(type, unit);
     if (type.valueType() != feature.type() || unit != feature.unit()) {
-      long collisions =
-          IntStream.range(1, placed.length).filter(i -> placed[i] == placed[i - 1]).count();
+      int collisions = 0;
+      for (int i = 1; i < placed.length; i++) {
+        collisions += placed[i] == placed[i - 1] ? 1 : 0;
+      }
       if (collisions > 0) {
         listener.warning(
             "column '%s' is %s, in which %d of its %s cuts equal the cut before; the bins between them keep their numbers and stay empty"

@@ -49,7 +49,7 @@ final class SparseSelection {
     int next = saved != null ? features : 0;
     for (int column = 0; column < positions.length; column++) {
       if (positions[column] == 0) {
-        int known = saved != null ? saved.indexOf(source.name(column)) : -1;
+        int known = saved != null ? position(saved, source.name(column), column) : -1;
         positions[column] = known >= 0 ? known : next++;
       }
     }
@@ -84,6 +84,17 @@ final class SparseSelection {
 
   /** Returns whether a name could be that of a matrix's column. */
   static boolean isIndex(String name) {
-    return !name.isEmpty() && name.chars().allMatch(Character::isDigit);
+    boolean digits = !name.isEmpty();
+    for (int i = 0; digits && i < name.length(); i++) {
+      digits = Character.isDigit(name.charAt(i));
+    }
+    return digits;
+  }
+
+  /** Most columns are where they were, which takes no look into a large map. */
+  private static int position(HistogramCuts saved, String name, int column) {
+    return column < saved.features().size() && saved.feature(column).name().equals(name)
+        ? column
+        : saved.indexOf(name);
   }
 }

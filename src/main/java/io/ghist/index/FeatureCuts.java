@@ -24,6 +24,9 @@ public final class FeatureCuts {
 
   private static final long[] NO_KEYS = {};
 
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Converted(ColumnType column, Unit unit, long[] keys) {}
+
   private final String name;
   private final ValueType type;
   private final Unit unit;
@@ -31,6 +34,9 @@ public final class FeatureCuts {
   private final @Nullable List<String> categories;
   private final boolean other;
   private final int bins;
+
+  /** The last conversion, since batch after batch of one type asks for the same. */
+  private volatile @Nullable Converted converted;
 
   /** Takes ownership of the cuts' keys. */
   @Internal
@@ -155,6 +161,15 @@ public final class FeatureCuts {
         && (column == type.widest() || holdsAll(column.keys()))) {
       return keys;
     }
+    Converted known = converted;
+    if (known == null || known.column != column || known.unit != columnUnit) {
+      known = new Converted(column, columnUnit, convert(column, columnUnit, rescaled));
+      converted = known;
+    }
+    return known.keys;
+  }
+
+  private long[] convert(ColumnType column, Unit columnUnit, boolean rescaled) {
     return Arrays.stream(keys)
         .mapToObj(
             key ->

@@ -14,6 +14,7 @@ import io.ghist.index.HistogramCuts;
 import io.ghist.index.HitCounts;
 import io.ghist.index.Layout;
 import io.ghist.index.RawBins;
+import io.ghist.index.SparseCodes;
 import io.ghist.index.Storage;
 import io.ghist.support.GHistException;
 import io.ghist.testing.ArrowData;
@@ -197,6 +198,34 @@ class IndexFileTest {
     Path file = folder.resolve("index");
     try (Arena arena = Arena.ofShared()) {
       IndexFile.write(GHistIndexMatrix.wrap(contents, new RawBins(bins, null), arena), file);
+    }
+    assertThatThrownBy(() -> IndexFile.verify(file)).hasMessageContaining(fault);
+  }
+
+  /** Two features of two bins each, and a first row that is whole. */
+  @ParameterizedTest
+  @CsvSource({
+    "1, 2, hit count is 1",
+    "3, 1, row 1 are not",
+    "2, 3, row 1 are not",
+    "1, 4, row 1 are not"
+  })
+  void verifyFindsEntriesThatWereWrongWhenSaved(byte third, byte fourth, String fault) {
+    HistogramCuts cuts = GHist.builder().build().cuts(new float[][] {{1, 1}, {2, 2}});
+    BinnedIndex.Contents contents =
+        new BinnedIndex.Contents(
+            cuts,
+            2,
+            new Storage(8, SparseCodes.leavingOutMissing(cuts)),
+            new HitCounts(new long[][] {{1, 1}, {1, 1}}, new long[2]),
+            Map.of());
+    RawBins bins =
+        new RawBins(
+            MemorySegment.ofArray(new byte[] {0, 2, third, fourth}),
+            MemorySegment.ofArray(new long[] {0, 2, 4}));
+    Path file = folder.resolve("index");
+    try (Arena arena = Arena.ofShared()) {
+      IndexFile.write(GHistIndexMatrix.wrap(contents, bins, arena), file);
     }
     assertThatThrownBy(() -> IndexFile.verify(file)).hasMessageContaining(fault);
   }
