@@ -15,11 +15,7 @@ KERNEL void survey(ROUND_PARAMETERS) {
     uint slots[ITEMS];
     uint present = load_weighted(data, column, row_weights, row, GROUP, end, keys, weights);
     find_slots(query, keys, slots);
-    EACH_ITEM(i) {
-      if (present >> i & 1) {
-        add_key(&tally, slots[i], keys[i], weights[i]);
-      }
-    }
+    add_keys(&tally, present, slots, keys, weights);
   }
 
   barrier(CLK_LOCAL_MEM_FENCE);

@@ -13,7 +13,7 @@ typedef struct {
   uint planes;
 } Tally;
 
-// A race detector sets this, as it cannot tell that the look in set_bits is harmless.
+// A race detector sets this, as it cannot tell that the look in may_add_bits is harmless.
 #ifndef NEVER_LOOK
 #define NEVER_LOOK 0
 #endif
@@ -26,23 +26,37 @@ typedef struct {
     atomic_add(low + stride, (uint)(weight >> 32) + carry);                                   \
   }                                                                                           \
                                                                                               \
+  INLINE void add_row_##space(volatile space uint* bucket, uint stride, ulong weight) {       \
+    atomic_inc(bucket);                                                                       \
+    if (WEIGHTED) {                                                                           \
+      add_weight_##space(bucket + stride, stride, weight);                                    \
+    }                                                                                         \
+  }                                                                                           \
+                                                                                              \
   /* Bits are only ever set, so a stale look can cost an atomic and nothing more. */          \
-  INLINE void set_bits_##space(volatile space uint* word, uint bits) {                        \
-    if (NEVER_LOOK || (bits & ~*word)) {                                                      \
-      atomic_or(word, bits);                                                                  \
+  INLINE bool may_add_bits_##space(volatile space uint* bucket, uint stride, Key key) {       \
+    uint fresh = NEVER_LOOK;                                                                  \
+    for (uint w = 0; w < KEY_WORDS && !NEVER_LOOK; w++) {                                     \
+      uint word = (ulong)key >> (32 * w);                                                     \
+      fresh |= word & ~bucket[(BITS_PLANE + 2 * w) * stride];                                 \
+      fresh |= ~word & ~bucket[(BITS_PLANE + 2 * w + 1) * stride];                            \
+    }                                                                                         \
+    return fresh != 0;                                                                        \
+  }                                                                                           \
+                                                                                              \
+  INLINE void add_bits_##space(volatile space uint* bucket, uint stride, Key key) {           \
+    for (uint w = 0; w < KEY_WORDS; w++) {                                                    \
+      uint word = (ulong)key >> (32 * w);                                                     \
+      atomic_or(bucket + (BITS_PLANE + 2 * w) * stride, word);                                \
+      atomic_or(bucket + (BITS_PLANE + 2 * w + 1) * stride, ~word);                           \
     }                                                                                         \
   }                                                                                           \
                                                                                               \
   INLINE void add_key_##space(volatile space uint* bucket, uint stride, uint planes, Key key, \
                               ulong weight) {                                                 \
-    atomic_inc(bucket);                                                                       \
-    if (WEIGHTED) {                                                                           \
-      add_weight_##space(bucket + stride, stride, weight);                                    \
-    }                                                                                         \
-    for (uint w = 0; w < KEY_WORDS && planes > BITS_PLANE; w++) {                             \
-      uint word = (ulong)key >> (32 * w);                                                     \
-      set_bits_##space(bucket + (BITS_PLANE + 2 * w) * stride, word);                         \
-      set_bits_##space(bucket + (BITS_PLANE + 2 * w + 1) * stride, ~word);                    \
+    add_row_##space(bucket, stride, weight);                                                  \
+    if (planes > BITS_PLANE && may_add_bits_##space(bucket, stride, key)) {                   \
+      add_bits_##space(bucket, stride, key);                                                  \
     }                                                                                         \
   }
 
@@ -69,6 +83,37 @@ INLINE void add_key(const Tally* tally, uint bucket, Key key, ulong weight) {
     add_key_local(tally->near + bucket, tally->near_buckets, tally->planes, key, weight);
   } else {
     add_key_global(tally->far + bucket, tally->buckets, tally->planes, key, weight);
+  }
+}
+
+// Adds the items that have their bit in `present`. If all buckets are near, no look waits for the
+// one before it.
+INLINE void add_keys(const Tally* tally, uint present, const uint* buckets, const Key* keys,
+                     const ulong* weights) {
+  uint stride = tally->near_buckets;
+  if (stride < tally->buckets) {
+    EACH_ITEM(i) {
+      if (present >> i & 1) {
+        add_key(tally, buckets[i], keys[i], weights[i]);
+      }
+    }
+    return;
+  }
+  EACH_ITEM(i) {
+    if (present >> i & 1) {
+      add_row_local(tally->near + buckets[i], stride, weights[i]);
+    }
+  }
+  uint fresh = 0;
+  if (tally->planes > BITS_PLANE) {
+    EACH_ITEM(i) fresh |= (uint)may_add_bits_local(tally->near + buckets[i], stride, keys[i]) << i;
+  }
+  if (fresh & present) {
+    EACH_ITEM(i) {
+      if ((fresh & present) >> i & 1) {
+        add_bits_local(tally->near + buckets[i], stride, keys[i]);
+      }
+    }
   }
 }
 

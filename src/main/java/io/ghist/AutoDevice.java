@@ -8,25 +8,40 @@ import io.ghist.compute.opencl.OpenClBackend;
 import io.ghist.compute.opencl.OpenClDevice;
 import io.ghist.compute.opencl.OpenClDevices;
 
-/** Chooses between the CPU and a GPU by estimates, in nanoseconds, from docs/performance.md. */
+/**
+ * Chooses between the CPU and a GPU by estimates, in nanoseconds, from docs/performance.md. A GPU
+ * is slow to start, so that waits for a build that repays it, or for enough smaller ones.
+ */
 final class AutoDevice {
-  private static final double CPU_PER_ENTRY_AND_THREAD = 4;
-  private static final double CPU_PER_SPARSE_ENTRY_AND_THREAD = 25;
+  private static final double CPU_PER_ENTRY = 4.5;
+  private static final double CPU_PER_BYTE = 0.6;
+  private static final double CPU_PER_SPARSE_ENTRY = 45;
 
-  /** Loading the driver, making a context and building the kernels. */
-  private static final double GPU_START = 1.2e9;
+  /** A short column is sorted whole, and a long one costs its rounds besides its entries. */
+  private static final double CPU_PER_SORTED_ENTRY = 20;
 
-  private static final double GPU_PER_BUILD = 2e6;
+  private static final double CPU_PER_SEARCH = 300e3;
 
-  /** What the rounds of one dense feature cost the host beyond those of the CPU back end. */
-  private static final double GPU_PER_FEATURE_AND_THREAD = 1e5;
+  /** Loading the driver, making a context and loading the kernels. */
+  private static final double GPU_START = 0.7e9;
+
+  private static final double GPU_PER_BUILD = 0.8e6;
+  private static final double GPU_PER_SPARSE_BUILD = 2e6;
+
+  /** What the host's threads do for a build on a GPU. */
+  private static final double HOST_PER_FEATURE = 60e3;
+
+  private static final double HOST_PER_SPARSE_ENTRY = 12;
 
   /** Bytes go no faster than the bus carries them, nor than the threads stage them. */
   private static final double BUS_PER_BYTE = 0.04;
 
-  private static final double STAGING_PER_BYTE_AND_THREAD = 0.2;
+  private static final double STAGING_PER_BYTE = 0.2;
 
-  private AutoDevice() {}
+  private static final AutoDevice OF_PROCESS = new AutoDevice();
+
+  /** The time that a running GPU would have saved so far. */
+  private double forgone;
 
   static Backend choose(Input input, int threads) {
     // Even asking whether there is a GPU is slow, so that waits until one could win.
@@ -34,7 +49,7 @@ final class AutoDevice {
         OpenClDevices.areListed()
             && OpenClDevices.bestGpu().filter(OpenClDevice::isOpen).isPresent();
     int cores = Math.min(threads, Runtime.getRuntime().availableProcessors());
-    if (!gpuWins(input, cores, started)) {
+    if (!OF_PROCESS.wantsGpu(input, cores, started)) {
       return new CpuBackend();
     }
     return OpenClDevices.bestGpu()
@@ -44,19 +59,33 @@ final class AutoDevice {
         .orElseGet(CpuBackend::new);
   }
 
-  static boolean gpuWins(Input input, int cores, boolean started) {
-    boolean sparse = input instanceof SparseFeatures;
-    double cpu =
-        input.entries()
-            * (sparse ? CPU_PER_SPARSE_ENTRY_AND_THREAD : CPU_PER_ENTRY_AND_THREAD)
-            / cores;
-    // Sparse input comes back twice, as sorted columns and as bins.
-    double bytes = sparse ? 2.0 * input.bytes() : (double) input.bytes() + input.entries();
-    double gpu =
-        (started ? 0 : GPU_START)
-            + GPU_PER_BUILD
-            + (sparse ? 0 : input.count() * GPU_PER_FEATURE_AND_THREAD / cores)
-            + bytes * Math.max(BUS_PER_BYTE, STAGING_PER_BYTE_AND_THREAD / cores);
-    return gpu < cpu;
+  synchronized boolean wantsGpu(Input input, int cores, boolean started) {
+    double saving = onCpu(input, cores) - onGpu(input, cores);
+    forgone += Math.max(0, saving);
+    return saving > 0 && (started || forgone > GPU_START);
+  }
+
+  private static double onCpu(Input input, int cores) {
+    if (input instanceof SparseFeatures) {
+      return input.entries() * CPU_PER_SPARSE_ENTRY / cores;
+    }
+    double perFeature = Math.min(input.rows() * CPU_PER_SORTED_ENTRY, CPU_PER_SEARCH);
+    return (input.entries() * CPU_PER_ENTRY
+            + input.bytes() * CPU_PER_BYTE
+            + input.count() * perFeature)
+        / cores;
+  }
+
+  private static double onGpu(Input input, int cores) {
+    double perByte = Math.max(BUS_PER_BYTE, STAGING_PER_BYTE / cores);
+    if (input instanceof SparseFeatures) {
+      // Sparse input comes back twice, as sorted columns and as bins.
+      return GPU_PER_SPARSE_BUILD
+          + input.entries() * HOST_PER_SPARSE_ENTRY / cores
+          + 2.0 * input.bytes() * perByte;
+    }
+    return GPU_PER_BUILD
+        + input.count() * HOST_PER_FEATURE / cores
+        + ((double) input.bytes() + input.entries()) * perByte;
   }
 }

@@ -94,6 +94,22 @@ class BackEndPropertyTest {
   }
 
   @ParameterizedTest
+  @CsvSource({"CPU, 2000", "CPU, 9000", "OPENCL, 9000"})
+  void manyBinsOnEitherSideOfSortingWhole(TestDevices device, int maxBins) {
+    SplittableRandom random = new SplittableRandom(maxBins);
+    Table table =
+        Table.of(
+            Stream.of(Shape.NORMAL, Shape.ZIPF, Shape.ZEROS_IN_MIDDLE, Shape.CLUSTERS)
+                .map(
+                    shape ->
+                        Columns.random(shape.name(), ColumnType.FLOAT32, shape, 400_000, 0, random))
+                .toList());
+    try (GHistIndexMatrix index = device.builder().maxBins(maxBins).build().index(table)) {
+      Reference.check(index, table, null, Double.NaN, maxBins);
+    }
+  }
+
+  @ParameterizedTest
   @CsvSource({
     "CPU, FLOAT32",
     "CPU, FLOAT64",

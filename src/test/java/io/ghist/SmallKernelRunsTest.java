@@ -44,6 +44,15 @@ class SmallKernelRunsTest {
   }
 
   @ParameterizedTest
+  @CsvSource({"FLOAT32, NORMAL", "INT64, TIMESTAMPS", "FLOAT32, ROUNDED"})
+  void denseInputWithoutWeights(ColumnType type, Shape shape) {
+    Table table = Table.of(Columns.random("x", type, shape, 1500, 0.1, new SplittableRandom(3)));
+    try (GHistIndexMatrix index = TestDevices.OPENCL.builder().maxBins(8).build().index(table)) {
+      Reference.check(index, table, null, Double.NaN, 8);
+    }
+  }
+
+  @ParameterizedTest
   @CsvSource({"SHUFFLED_ROWS, SPARSE", "TRIPLES, DENSE"})
   void sparseInput(SparseCase.Form form, Layout layout) {
     SplittableRandom random = new SplittableRandom(2);

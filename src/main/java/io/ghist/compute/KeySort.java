@@ -1,5 +1,6 @@
 package io.ghist.compute;
 
+import io.ghist.data.KeyRange;
 import java.util.Arrays;
 
 /**
@@ -31,12 +32,9 @@ public final class KeySort {
       }
       return;
     }
-    long min = Long.MAX_VALUE;
-    long max = Long.MIN_VALUE;
-    for (int i = from; i < to; i++) {
-      min = Math.min(min, keys[i]);
-      max = Math.max(max, keys[i]);
-    }
+    KeyRange range = rangeOf(keys, from, to);
+    long min = range.low();
+    long max = range.high();
     if (min == max) {
       return;
     }
@@ -50,6 +48,16 @@ public final class KeySort {
     if (shift > 0) {
       finish(from, to, min, shift);
     }
+  }
+
+  private static KeyRange rangeOf(long[] keys, int from, int to) {
+    long min = Long.MAX_VALUE;
+    long max = Long.MIN_VALUE;
+    for (int i = from; i < to; i++) {
+      min = Math.min(min, keys[i]);
+      max = Math.max(max, keys[i]);
+    }
+    return new KeyRange(min, max);
   }
 
   private void sortByTopBits(int from, int to, long min, int shift, int digitBits) {

@@ -348,10 +348,11 @@ public final class HostColumn implements Column {
       return false;
     }
     long words = chunk.rows / 64;
-    for (long word = 0; word < words; word++) {
-      if (validity.getAtIndex(JAVA_LONG_UNALIGNED, word) != -1) {
-        return true;
-      }
+    // All bytes are alike if each equals the next, which is quick to tell even before the JIT runs.
+    if (words > 0
+        && (validity.get(JAVA_BYTE, 0) != -1
+            || MemorySegment.mismatch(validity, 0, 8 * words - 1, validity, 1, 8 * words) >= 0)) {
+      return true;
     }
     return (~bitsAt(validity, words * 64) & ((1L << (chunk.rows % 64)) - 1)) != 0;
   }

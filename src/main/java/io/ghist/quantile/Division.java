@@ -72,6 +72,10 @@ sealed interface Division {
   record Slots(Counts counts, Grid grid) implements Counted {
     @Override
     public KeyRange keys(int cell, KeyRange node) {
+      long[] ones = counts.ones();
+      if (ones.length > 0 && ones[cell] == ~counts.zeros()[cell]) {
+        return new KeyRange(ones[cell], ones[cell]);
+      }
       return narrow(cell, grid.low(cell), grid.high(cell), node);
     }
   }

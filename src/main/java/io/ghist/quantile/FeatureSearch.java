@@ -1,5 +1,7 @@
 package io.ghist.quantile;
 
+import static java.util.Objects.requireNonNull;
+
 import io.ghist.compute.Answer;
 import io.ghist.compute.ChangeCheck;
 import io.ghist.compute.Counts;
@@ -11,6 +13,7 @@ import io.ghist.compute.Query;
 import io.ghist.compute.Selection;
 import io.ghist.compute.Selector;
 import io.ghist.compute.Tuning;
+import io.ghist.support.HeadStart;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -88,10 +91,16 @@ final class FeatureSearch {
         zeros.addTo(counts, grid.slotOf(zeros.key()));
       }
       root.divide(new Division.Slots(counts, grid), counts.masses(), 0, grid.slots());
-    } else if (!refinement.accept(answer)) {
-      throw ChangeCheck.changed(input.name(feature));
+    } else {
+      HeadStart.of(Refinement.class).run(() -> refine(answer));
     }
     return applyRule();
+  }
+
+  private void refine(Answer answer) {
+    if (!requireNonNull(refinement).accept(answer)) {
+      throw ChangeCheck.changed(input.name(feature));
+    }
   }
 
   private void survey(KeyLists sample) {

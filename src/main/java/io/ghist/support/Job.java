@@ -87,6 +87,10 @@ public final class Job {
    * returns only when no task is running, so the caller may then free what the tasks use.
    */
   public void forEach(int count, IntConsumer task) {
+    forEach(count, task.getClass(), task);
+  }
+
+  private void forEach(int count, Class<?> code, IntConsumer task) {
     if (count <= 1 || threads == 1) {
       for (int i = 0; i < count; i++) {
         checkInterrupt();
@@ -95,7 +99,7 @@ public final class Job {
       return;
     }
     Crew crew = Crew.of(threads - 1);
-    Loop loop = new Loop(count, task);
+    Loop loop = new Loop(count, HeadStart.of(code), task);
     try {
       crew.offer(loop, Math.min(count, threads) - 1);
     } catch (RuntimeException | Error e) {
@@ -109,6 +113,7 @@ public final class Job {
   public void forEachInBatches(int count, int batch, IntConsumer task) {
     forEach(
         Math.ceilDiv(count, batch),
+        task.getClass(),
         index -> {
           int from = index * batch;
           for (int i = from; i < count && i - from < batch; i++) {
@@ -120,6 +125,7 @@ public final class Job {
   private final class Loop implements Crew.Work {
     private final Thread waiter = Thread.currentThread();
     private final int count;
+    private final HeadStart headStart;
     private final IntConsumer task;
     private final AtomicInteger next = new AtomicInteger();
     private final AtomicInteger unfinished;
@@ -127,7 +133,8 @@ public final class Job {
     /** A plain field, since recording a lack of memory must not need any. */
     private volatile @Nullable Throwable failure;
 
-    Loop(int count, IntConsumer task) {
+    Loop(int count, HeadStart headStart, IntConsumer task) {
+      this.headStart = headStart;
       this.count = count;
       this.task = task;
       unfinished = new AtomicInteger(count);
@@ -140,6 +147,10 @@ public final class Job {
 
     @Override
     public void run() {
+      headStart.run(this::takeTasks);
+    }
+
+    private void takeTasks() {
       for (int i = next.getAndIncrement(); i < count; i = next.getAndIncrement()) {
         try {
           if (failure == null) {

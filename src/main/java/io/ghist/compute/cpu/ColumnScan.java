@@ -5,6 +5,7 @@ import io.ghist.compute.Counts;
 import io.ghist.compute.KeyLists;
 import io.ghist.compute.Query;
 import io.ghist.compute.SortedKeys;
+import io.ghist.support.HeadStart;
 import io.ghist.support.Job;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -37,6 +38,12 @@ final class ColumnScan {
   }
 
   Answer run() {
+    // Threads go through the rounds of their features on their own, and reach each kind together.
+    HeadStart.of(query.getClass()).run(this::answer);
+    return new Answer(total, lists);
+  }
+
+  private void answer() {
     if (query instanceof Query.Probe probe) {
       int[] table = firstRanges(probe);
       inParts((from, to, counts) -> scan(from, to, block -> probe(probe, table, block, counts)));
@@ -45,7 +52,6 @@ final class ColumnScan {
     } else {
       sample(query.keyCapacity() / SAMPLE_RUN);
     }
-    return new Answer(total, lists);
   }
 
   /** Returns the fingerprint of the span, after any query but a sample has run. */
@@ -68,7 +74,10 @@ final class ColumnScan {
     }
   }
 
-  /** Reads the rows {@code from} up to {@code to}, into counts that no other thread uses. */
+  /**
+   * Reads the rows {@code from} up to {@code to}, into counts whose rows alone other threads may
+   * share.
+   */
   private interface Part {
     void read(long from, long to, Counts counts);
   }
@@ -85,10 +94,12 @@ final class ColumnScan {
     job.forEach(
         parts,
         p -> {
-          Counts counts = new Counts(query, weighted);
-          part.read(rows * p / parts, rows * (p + 1) / parts, counts);
-          synchronized (total) {
-            total.add(counts);
+          Counts counts = weighted || query.tracksBits() ? new Counts(query, weighted) : null;
+          part.read(rows * p / parts, rows * (p + 1) / parts, counts == null ? total : counts);
+          if (counts != null) {
+            synchronized (total) {
+              total.add(counts);
+            }
           }
         });
   }
