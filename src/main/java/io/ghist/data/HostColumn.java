@@ -14,6 +14,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.LongFunction;
@@ -114,7 +115,7 @@ public final class HostColumn implements Column {
 
   /** Returns the memory behind the column. */
   public List<Chunk> chunks() {
-    return List.of(chunks);
+    return Collections.unmodifiableList(Arrays.asList(chunks));
   }
 
   /** Returns whether any chunk has a validity bitmap. */

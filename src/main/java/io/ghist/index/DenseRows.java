@@ -21,8 +21,8 @@ final class DenseRows implements SparseWriter.Source {
   /** The top bit of each cell of a word. */
   private final long topBits;
 
-  /** The same if nothing is missing, as a cell with all bits set may then be a bin; else 0. */
-  private final long alwaysPresent;
+  /** If nothing is missing, a cell with all bits set may be a bin. */
+  private final boolean whole;
 
   DenseRows(GHistIndexMatrix.Chunk dense, int bits, BinnedIndex.Contents wanted, int partRows) {
     this.dense = dense;
@@ -34,7 +34,7 @@ final class DenseRows implements SparseWriter.Source {
             .toArray();
     rowBytes = Math.multiplyExact(offsets.length, bits / Byte.SIZE);
     topBits = Long.divideUnsigned(-1, (1L << bits) - 1) << (bits - 1);
-    alwaysPresent = wanted.hits().missingCells() == 0 ? topBits : 0;
+    whole = wanted.hits().missingCells() == 0;
   }
 
   @Override
@@ -50,7 +50,7 @@ final class DenseRows implements SparseWriter.Source {
   @Override
   public long count(int part) {
     MemorySegment cells = cellsOf(part);
-    if (alwaysPresent != 0) {
+    if (whole) {
       return cells.byteSize() / (bits / Byte.SIZE);
     }
     long[] words = new long[WORDS_PER_COUNT];
@@ -72,11 +72,27 @@ final class DenseRows implements SparseWriter.Source {
   @Override
   public void fill(int part, SparseWriter out) {
     MemorySegment cells = cellsOf(part);
+    if (whole) {
+      fillWhole(cells, out);
+      return;
+    }
     long[] words = new long[Math.ceilDiv(rowBytes, Long.BYTES)];
     int[] codes = new int[offsets.length];
     for (long at = 0; at < cells.byteSize(); at += rowBytes) {
       var _ = load(cells, at, rowBytes, words);
       out.addRow(codes, 0, encode(words, codes));
+    }
+  }
+
+  /** Adds rows in which every cell has an entry. */
+  private void fillWhole(MemorySegment cells, SparseWriter out) {
+    int[] codes = new int[offsets.length];
+    for (long row = 0, rows = cells.byteSize() / rowBytes; row < rows; row++) {
+      CodeBuffer.gather(cells, bits, row * codes.length, 1, codes.length, codes, 0);
+      for (int feature = 0; feature < codes.length; feature++) {
+        codes[feature] += offsets[feature];
+      }
+      out.addRow(codes, 0, codes.length);
     }
   }
 
@@ -105,7 +121,7 @@ final class DenseRows implements SparseWriter.Source {
   /** Returns the top bit of each cell that has a clear bit. */
   private long present(long word) {
     long clear = ~word;
-    return ((((clear & ~topBits) + ~topBits) | clear) & topBits) | alwaysPresent;
+    return (((clear & ~topBits) + ~topBits) | clear) & topBits;
   }
 
   /** Copies bytes to the start of the words, fills the last one up as missing, and counts them. */

@@ -57,11 +57,16 @@ final class SparseBins implements Bins {
   /** Returns a row's first entry that is not of an earlier feature, or its end. */
   private long seek(MemorySegment entries, long start, long end, int feature) {
     int sought = codes.offset(feature);
-    long before = start - 1;
-    for (long left = end - before, half = left >> 1; half > 0; left -= half, half = left >> 1) {
-      before += half & ((CodeBuffer.get(entries, bits, before + half) - sought) >> 31);
+    long low = start;
+    for (long high = end; low < high; ) {
+      long middle = (low + high) >>> 1;
+      if (CodeBuffer.get(entries, bits, middle) < sought) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
     }
-    return before + 1;
+    return low;
   }
 
   /** Returns a number beyond all codes at the end of a row. */
