@@ -63,7 +63,13 @@ abstract class TextBlocks implements AutoCloseable {
 
   /** Threads take turns only to find the end of a block. They copy it at the same time. */
   private static final class Mapped extends TextBlocks {
+    private static final int WINDOW_BYTES = 1 << 10;
+
     private final MemorySegment text;
+
+    /** A loop over the segment itself would run slowly at first, while others wait. */
+    private final byte[] window = new byte[WINDOW_BYTES];
+
     private long next;
     private int count;
 
@@ -79,11 +85,7 @@ abstract class TextBlocks implements AutoCloseable {
       int number;
       synchronized (this) {
         from = next;
-        to = Math.min(text.byteSize(), from + blockBytes);
-        while (to < text.byteSize()
-            && !isBetweenLines(text.get(JAVA_BYTE, to - 1), text.get(JAVA_BYTE, to))) {
-          checkLine(++to - from - blockBytes);
-        }
+        to = endOfBlock(from);
         next = to;
         number = from == to ? -1 : count++;
       }
@@ -91,6 +93,28 @@ abstract class TextBlocks implements AutoCloseable {
       MemorySegment.copy(text, JAVA_BYTE, from, block.buffer(size), 0, size);
       block.start(size);
       return number;
+    }
+
+    private long endOfBlock(long from) {
+      for (long at = from + blockBytes - 1; at < text.byteSize() - 1; at += WINDOW_BYTES - 1) {
+        checkLine(at - from - blockBytes);
+        int size = (int) Math.min(WINDOW_BYTES, text.byteSize() - at);
+        MemorySegment.copy(text, JAVA_BYTE, at, window, 0, size);
+        int start = firstLineStart(size);
+        if (start > 0) {
+          return at + start;
+        }
+      }
+      return text.byteSize();
+    }
+
+    private int firstLineStart(int size) {
+      for (int at = 1; at < size; at++) {
+        if (isBetweenLines(window[at - 1], window[at])) {
+          return at;
+        }
+      }
+      return 0;
     }
   }
 
