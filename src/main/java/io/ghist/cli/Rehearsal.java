@@ -34,7 +34,7 @@ public final class Rehearsal {
   public static void main(String[] arguments) throws IOException {
     // A command that fails only leaves some classes out of the cache.
     int _ = perform(Path.of(arguments[0]), Path.of(arguments[1]), COPIES);
-    // Starting and exiting have classes of their own.
+    // Starting has classes of its own.
     Main.main(new String[] {"--version"});
   }
 

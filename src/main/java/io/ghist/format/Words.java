@@ -40,8 +40,9 @@ final class Words {
     // Two shifts, since one by 64 would do nothing.
     int half = 4 * (Long.BYTES - digits);
     long ones = (word & (ONES * 0xF)) << half << half;
-    long pairs = (ones * 10 + (ones >>> 8)) & 0x00FF_00FF_00FF_00FFL;
-    long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000_FFFF_0000_FFFFL;
-    return (fours * 10_000 + (fours >>> 32)) & 0xFFFF_FFFFL;
+    // Each product adds neighbours up, the earlier one times a power of ten.
+    long pairs = ((ones * ((10 << 8) + 1)) >>> 8) & 0x00FF_00FF_00FF_00FFL;
+    long fours = ((pairs * ((100 << 16) + 1)) >>> 16) & 0x0000_FFFF_0000_FFFFL;
+    return (fours * ((10_000L << 32) + 1)) >>> 32;
   }
 }
