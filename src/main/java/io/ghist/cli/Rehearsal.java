@@ -19,6 +19,9 @@ import java.util.zip.GZIPInputStream;
 public final class Rehearsal {
   private static final int COPIES = 64;
 
+  /** The code that runs once per feature or block needs more than one build to be compiled. */
+  private static final int ROUNDS = 5;
+
   private final Path samples;
   private final Path folder;
   private final String index;
@@ -43,7 +46,9 @@ public final class Rehearsal {
     Rehearsal rehearsal = new Rehearsal(samples, folder);
     rehearsal.smallInputs();
     rehearsal.otherCommands();
-    rehearsal.largeInputs(copies);
+    for (int round = 0; round < ROUNDS; round++) {
+      rehearsal.largeInputs(copies);
+    }
     return rehearsal.failures;
   }
 
