@@ -89,7 +89,7 @@ final class ArrayJoiner {
     long slots = array.rows() + (hasText(array) ? 1 : 0);
     return array.rows() > 0
         && array.rows() <= SHORT_ROWS
-        && array.buffers().get(0).byteSize() * Byte.SIZE >= array.rows()
+        && (!array.nullable() || array.buffers().get(0).byteSize() * Byte.SIZE >= array.rows())
         && array.buffers().get(1).byteSize() >= slots * width;
   }
 
@@ -149,7 +149,7 @@ final class ArrayJoiner {
     void add(ArrowArray array, long moreText) {
       int count = (int) array.rows();
       MemorySegment validity = array.buffers().get(0);
-      for (int row = 0; row < count; row += Byte.SIZE) {
+      for (int row = 0; array.nullable() && row < count; row += Byte.SIZE) {
         int clear =
             ~validity.get(JAVA_BYTE, row / Byte.SIZE) & (1 << Math.min(Byte.SIZE, count - row)) - 1;
         if (clear != 0) {

@@ -12,14 +12,18 @@ import java.util.concurrent.CancellationException;
 
 /** Reads Arrow IPC files and streams as one table, by mapping them. */
 final class ArrowFiles {
+  /** Batches up to this length are copied together. Longer ones are worth using in place. */
+  private static final int MAX_JOINED_ROWS = 256;
+
   private ArrowFiles() {}
 
   static Table read(
       List<InputFile> files, String source, Arena arena, ReadOptions options, Job job) {
     List<TableAssembler> parts = new ArrayList<>();
+    Slabs memory = new Slabs(arena);
     for (InputFile file : files) {
       job.checkInterrupt();
-      parts.add(read(file, arena, options, job));
+      parts.add(read(file, arena, memory, options, job));
     }
     TableAssembler.leaveOutUnevenRowNames(parts);
     TableAssembler table = parts.getFirst();
@@ -44,7 +48,8 @@ final class ArrowFiles {
     return table.build(source, arena, job);
   }
 
-  private static TableAssembler read(InputFile file, Arena arena, ReadOptions options, Job job) {
+  private static TableAssembler read(
+      InputFile file, Arena arena, Slabs memory, ReadOptions options, Job job) {
     MemorySegment bytes = file.content(arena);
     String origin = file.path().toString();
     if (Seal.isOn(bytes)) {
@@ -54,23 +59,36 @@ final class ArrowFiles {
       IpcReader reader = new IpcReader(bytes, origin);
       TableAssembler table = new TableAssembler(reader.schema(), options);
       IpcDictionaries dictionaries = new IpcDictionaries(table.columns());
+      List<ArrayJoiner> joiners = new ArrayList<>();
+      for (ArrowColumn column : table.columns()) {
+        joiners.add(new ArrayJoiner(memory, array -> column.add(origin, array)));
+      }
       for (IpcReader.Step step : reader.steps()) {
         job.checkInterrupt();
         if (step.dictionary() != null) {
           dictionaries.update(step.dictionary(), step.batch(), job);
           continue;
         }
+        boolean joins =
+            reader.steps().size() > 1
+                && step.batch().header().length() <= MAX_JOINED_ROWS
+                && step.batch().codec() == BufferCodec.NONE;
         BatchCursor cursor = new BatchCursor(step.batch(), dictionaries, job);
         for (int i = 0; i < table.columns().size(); i++) {
           ArrowColumn column = table.columns().get(i);
           if (column.isRead()) {
-            column.add(origin, cursor.next(column.kind()));
+            ArrowArray array = cursor.next(column.kind());
+            if (!joins || !joiners.get(i).offer(array)) {
+              joiners.get(i).flush();
+              column.add(origin, array);
+            }
           } else {
             cursor.skip(reader.schema().fields(i));
           }
         }
         cursor.checkEnd();
       }
+      joiners.forEach(ArrayJoiner::flush);
       return table;
     } catch (GHistException | CancellationException e) {
       throw e;

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ghist.GHist;
 import io.ghist.data.Column;
+import io.ghist.data.HostColumn;
 import io.ghist.data.Table;
+import io.ghist.data.Unit;
 import io.ghist.support.GHistException;
 import io.ghist.testing.ArrowData;
 import io.ghist.testing.Columns;
@@ -16,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,6 +33,24 @@ class ArrowFilesTest {
         TableFiles.open(
             List.of(write("a.arrow", Samples.x(3, 1)), write("b.stream", Samples.x(2))))) {
       assertThat(Indexes.bins(GHist.builder(), open.table())).containsExactly(2, 0, 1);
+    }
+  }
+
+  /** With 300 rows in a batch, only the last is short. */
+  @ParameterizedTest
+  @ValueSource(ints = {7, 300})
+  void shortBatchesAreJoined(int batchRows) throws IOException {
+    String[] texts = new String[1000];
+    Arrays.setAll(texts, row -> row % 50 == 0 ? null : "t" + row % 13);
+    HostColumn holes = Column.of("holes", texts).meaning(Unit.NONE);
+    HostColumn number = Column.of("number", IntStream.range(0, texts.length).toArray());
+    Path file = write("a.arrow", Columns.inBatches(Table.of(holes, number), batchRows));
+
+    try (OpenTable open = TableFiles.open(file)) {
+      assertThat(open.table().columns())
+          .map(column -> ParquetFilesTest.texts((HostColumn) column))
+          .containsExactly(ParquetFilesTest.texts(holes), ParquetFilesTest.texts(number));
+      assertThat(((HostColumn) open.table().columns().getLast()).chunks()).hasSizeLessThan(10);
     }
   }
 
