@@ -10,15 +10,31 @@ typedef struct {
   int unstored;
 } Codes;
 
+#define JOIN(a, b) a##b
+#define VECTOR(type, length) JOIN(type, length)
+
+// Loads ITEMS cells from a multiple of that on, at once unless some lie past the end.
+INLINE void load_cells(global const SOURCE* source, ulong first, ulong cells, uint* loaded) {
+  if (first + ITEMS <= cells) {
+    vstore8(convert_uint8(*(global const VECTOR(SOURCE, 8)*)(source + first)), 0, loaded);
+  } else {
+    EACH_ITEM(i) loaded[i] = first + i < cells ? source[first + i] : 0;
+  }
+}
+
 KERNEL void mark(global const SOURCE* source, ulong cells, long dropped, uint words,
                  global uint* masks, global uint* before) {
   EACH_ITEM(i) {
     ulong word = item(i);
     if (word < words) {
       uint mask = 0;
-      for (uint bit = 0; bit < 32 && word * 32 + bit < cells; bit++) {
-        mask |= (uint)((long)source[word * 32 + bit] != dropped) << bit;
+      _Pragma("unroll") for (uint bit = 0; bit < 32; bit += ITEMS) {
+        uint loaded[ITEMS];
+        load_cells(source, word * 32 + bit, cells, loaded);
+        EACH_ITEM(j) mask |= (uint)((long)loaded[j] != dropped) << (bit + j);
       }
+      ulong left = cells - min(cells, word * 32);
+      mask &= left < 32 ? (1u << left) - 1 : UINT_MAX;
       masks[word] = mask;
       before[word] = popcount(mask);
     }
@@ -29,27 +45,25 @@ INLINE uint kept_before(ulong cell, global const uint* masks, global const uint*
   return before[cell / 32] + popcount(masks[cell / 32] & ((1u << cell % 32) - 1));
 }
 
-// The guide is the table of Codes for dense cells, and the row pointers for others.
+// The guide is the table of Codes for dense cells, and the row pointers for others. A work-item
+// takes ITEMS neighbours.
 KERNEL void compact(global const SOURCE* source, ulong cells, global const uint* masks,
                     global const uint* before, uint features, global const uint* guide,
                     global BIN* bins) {
-  // Every load is under way before the first store waits for one.
-  uint mask[ITEMS];
-  uint place[ITEMS];
-  uint code[ITEMS];
-  uint feature = FROM_DENSE ? item(0) % features : 0;
-  uint step = GROUP % features;
-  EACH_ITEM(i) {
-    ulong cell = min(item(i), cells - 1);
-    mask[i] = masks[cell / 32] << (31 - cell % 32);
-    place[i] = before[cell / 32];
-    code[i] = source[cell] + (FROM_DENSE ? ((global const Codes*)guide)[feature].offset : 0);
-    feature += step - (feature + step < features ? 0 : features);
+  ulong first = get_global_id(0) * ITEMS;
+  if (first >= cells) {
+    return;
   }
+  uint loaded[ITEMS];
+  load_cells(source, first, cells, loaded);
+  uint kept = masks[first / 32] >> first % 32;
+  uint place = kept_before(first, masks, before);
+  uint feature = FROM_DENSE ? first % features : 0;
   EACH_ITEM(i) {
-    if (item(i) < cells && mask[i] >> 31) {
-      bins[place[i] + popcount(mask[i]) - 1] = code[i];
+    if (kept >> i & 1) {
+      bins[place++] = loaded[i] + (FROM_DENSE ? ((global const Codes*)guide)[feature].offset : 0);
     }
+    feature = feature + 1 < features ? feature + 1 : 0;
   }
 }
 

@@ -19,45 +19,48 @@ typedef struct {
 #endif
 
 // OpenCL C 1.2 has no pointer that serves both address spaces.
-#define DEFINE_ADDERS(space)                                                                  \
-  INLINE void add_weight_##space(volatile space uint* low, uint stride, ulong weight) {       \
-    uint before = atomic_add(low, (uint)weight);                                              \
-    uint carry = before + (uint)weight < before;                                              \
-    atomic_add(low + stride, (uint)(weight >> 32) + carry);                                   \
-  }                                                                                           \
-                                                                                              \
-  INLINE void add_row_##space(volatile space uint* bucket, uint stride, ulong weight) {       \
-    atomic_inc(bucket);                                                                       \
-    if (WEIGHTED) {                                                                           \
-      add_weight_##space(bucket + stride, stride, weight);                                    \
-    }                                                                                         \
-  }                                                                                           \
-                                                                                              \
-  /* Bits are only ever set, so a stale look can cost an atomic and nothing more. */          \
-  INLINE bool may_add_bits_##space(volatile space uint* bucket, uint stride, Key key) {       \
-    uint fresh = NEVER_LOOK;                                                                  \
-    for (uint w = 0; w < KEY_WORDS && !NEVER_LOOK; w++) {                                     \
-      uint word = (ulong)key >> (32 * w);                                                     \
-      fresh |= word & ~bucket[(BITS_PLANE + 2 * w) * stride];                                 \
-      fresh |= ~word & ~bucket[(BITS_PLANE + 2 * w + 1) * stride];                            \
-    }                                                                                         \
-    return fresh != 0;                                                                        \
-  }                                                                                           \
-                                                                                              \
-  INLINE void add_bits_##space(volatile space uint* bucket, uint stride, Key key) {           \
-    for (uint w = 0; w < KEY_WORDS; w++) {                                                    \
-      uint word = (ulong)key >> (32 * w);                                                     \
-      atomic_or(bucket + (BITS_PLANE + 2 * w) * stride, word);                                \
-      atomic_or(bucket + (BITS_PLANE + 2 * w + 1) * stride, ~word);                           \
-    }                                                                                         \
-  }                                                                                           \
-                                                                                              \
-  INLINE void add_key_##space(volatile space uint* bucket, uint stride, uint planes, Key key, \
-                              ulong weight) {                                                 \
-    add_row_##space(bucket, stride, weight);                                                  \
-    if (planes > BITS_PLANE && may_add_bits_##space(bucket, stride, key)) {                   \
-      add_bits_##space(bucket, stride, key);                                                  \
-    }                                                                                         \
+#define DEFINE_ADDERS(space)                                                                    \
+  INLINE void add_weight_##space(volatile space uint* low, uint stride, ulong weight) {         \
+    uint before = atomic_add(low, (uint)weight);                                                \
+    uint carry = before + (uint)weight < before;                                                \
+    atomic_add(low + stride, (uint)(weight >> 32) + carry);                                     \
+  }                                                                                             \
+                                                                                                \
+  INLINE void add_row_##space(volatile space uint* bucket, uint stride, ulong weight) {         \
+    atomic_inc(bucket);                                                                         \
+    if (WEIGHTED) {                                                                             \
+      add_weight_##space(bucket + stride, stride, weight);                                      \
+    }                                                                                           \
+  }                                                                                             \
+                                                                                                \
+  /* Bits are only ever set, so a stale look can cost an atomic and nothing more. */            \
+  INLINE bool may_add_bits_##space(volatile space uint* bucket, uint stride, Key key) {         \
+    uint fresh = NEVER_LOOK;                                                                    \
+    for (uint w = 0; w < KEY_WORDS && !NEVER_LOOK; w++) {                                       \
+      uint word = (ulong)key >> (32 * w);                                                       \
+      uint ones = bucket[(BITS_PLANE + 2 * w) * stride];                                        \
+      /* If the set bits are just this word's, an earlier one has had all of its clear bits. */ \
+      if (ones != word || word == 0) {                                                          \
+        fresh |= (word & ~ones) | (~word & ~bucket[(BITS_PLANE + 2 * w + 1) * stride]);         \
+      }                                                                                         \
+    }                                                                                           \
+    return fresh != 0;                                                                          \
+  }                                                                                             \
+                                                                                                \
+  INLINE void add_bits_##space(volatile space uint* bucket, uint stride, Key key) {             \
+    for (uint w = 0; w < KEY_WORDS; w++) {                                                      \
+      uint word = (ulong)key >> (32 * w);                                                       \
+      atomic_or(bucket + (BITS_PLANE + 2 * w) * stride, word);                                  \
+      atomic_or(bucket + (BITS_PLANE + 2 * w + 1) * stride, ~word);                             \
+    }                                                                                           \
+  }                                                                                             \
+                                                                                                \
+  INLINE void add_key_##space(volatile space uint* bucket, uint stride, uint planes, Key key,   \
+                              ulong weight) {                                                   \
+    add_row_##space(bucket, stride, weight);                                                    \
+    if (planes > BITS_PLANE && may_add_bits_##space(bucket, stride, key)) {                     \
+      add_bits_##space(bucket, stride, key);                                                    \
+    }                                                                                           \
   }
 
 DEFINE_ADDERS(local)

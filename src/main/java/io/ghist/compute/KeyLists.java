@@ -20,7 +20,16 @@ public record KeyLists(int[] starts, int[] sizes, long[] keys, long[] weights) {
 
   /** Appends a key to a list. */
   public void add(int list, long key, long weight) {
-    int at = starts[list] + sizes[list]++;
+    put(claim(list), key, weight);
+  }
+
+  /** Lengthens a list by one, and returns the place for that key. */
+  public int claim(int list) {
+    return starts[list] + sizes[list]++;
+  }
+
+  /** Fills a place that has been claimed. */
+  public void put(int at, long key, long weight) {
     if (at >= 0 && at < keys.length) {
       keys[at] = key;
       if (at < weights.length) {

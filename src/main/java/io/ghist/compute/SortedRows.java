@@ -14,7 +14,7 @@ import java.lang.foreign.MemorySegment;
  */
 public record SortedRows(
     SparseMatrix.Pointers pointers, MemorySegment indices, MemorySegment values) {
-  private static final int ROWS_PER_TASK = 1 << 18;
+  private static final int ROWS_PER_TASK = 1 << 14;
 
   /** Returns the input's own rows, or its triples sorted by row. Copies go to the arena. */
   public static SortedRows of(SparseFeatures input, Arena arena, Job job) {
@@ -44,8 +44,10 @@ public record SortedRows(
         tasks,
         task -> {
           long from = (long) task * ROWS_PER_TASK;
-          for (long row = from, to = Math.min(rows, from + ROWS_PER_TASK); row < to; row++) {
-            if (copy.start(row) > copy.start(row + 1)) {
+          long[] starts = new long[(int) Math.min(rows - from, ROWS_PER_TASK) + 1];
+          copy.readStarts(from, starts.length, starts);
+          for (int i = 1; i < starts.length; i++) {
+            if (starts[i - 1] > starts[i]) {
               throw ChangeCheck.changed(matrix);
             }
           }

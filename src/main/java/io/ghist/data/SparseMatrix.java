@@ -38,6 +38,11 @@ public final class SparseMatrix {
       return pointers.getAtIndex(JAVA_LONG_UNALIGNED, row);
     }
 
+    /** Reads the starts of {@code count} rows, the end counting as one, from a row on. */
+    public void readStarts(long row, int count, long[] starts) {
+      MemorySegment.copy(pointers, JAVA_LONG_UNALIGNED, row * Long.BYTES, starts, 0, count);
+    }
+
     /** Returns the first row that starts at or after an entry, or {@link #count} if none does. */
     public long firstRowFrom(long entry) {
       long low = 0;

@@ -159,7 +159,7 @@ public final class CutFinder {
         open.size(),
         i ->
             open.get(i)
-                .accept(answers.get(i))
+                .accept(answers.get(i), job)
                 .ifPresent(found -> taker.accept(found, round.get(i).feature())));
     open.removeIf(FeatureSearch::isDone);
   }

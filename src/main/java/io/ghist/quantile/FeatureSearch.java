@@ -14,6 +14,7 @@ import io.ghist.compute.Selection;
 import io.ghist.compute.Selector;
 import io.ghist.compute.Tuning;
 import io.ghist.support.HeadStart;
+import io.ghist.support.Job;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -80,7 +81,7 @@ final class FeatureSearch {
   }
 
   /** Returns the result if this answer completes it, and moves to the next question if not. */
-  Optional<Found> accept(Answer answer) {
+  Optional<Found> accept(Answer answer, Job job) {
     if (query instanceof Query.Sample) {
       survey(answer.lists());
       return Optional.empty();
@@ -92,13 +93,13 @@ final class FeatureSearch {
       }
       root.divide(new Division.Slots(counts, grid), counts.masses(), 0, grid.slots());
     } else {
-      HeadStart.of(Refinement.class).run(() -> refine(answer));
+      HeadStart.of(Refinement.class).run(() -> refine(answer, job));
     }
     return applyRule();
   }
 
-  private void refine(Answer answer) {
-    if (!requireNonNull(refinement).accept(answer)) {
+  private void refine(Answer answer, Job job) {
+    if (!requireNonNull(refinement).accept(answer, job)) {
       throw ChangeCheck.changed(input.name(feature));
     }
   }

@@ -8,6 +8,7 @@ import io.ghist.compute.KeySort;
 import io.ghist.compute.Query;
 import io.ghist.compute.Tuning;
 import io.ghist.data.KeyRange;
+import io.ghist.support.Job;
 import java.util.Arrays;
 import java.util.List;
 
@@ -18,6 +19,8 @@ final class Refinement {
 
   /** A node this small is always gathered, and a larger one gets at least this many buckets. */
   private static final int FEW = 16;
+
+  private static final int KEYS_PER_TASK = 1 << 15;
 
   private final List<Node> nodes;
   private final AbsentZeros zeros;
@@ -68,14 +71,29 @@ final class Refinement {
    * Gives the nodes their cells, in the answer's own arrays. Returns whether each has the weight
    * that an earlier round found for it.
    */
-  boolean accept(Answer answer) {
+  boolean accept(Answer answer, Job job) {
+    KeyLists lists = answer.lists();
+    long[] valueWeights =
+        lists.weights().length > 0 ? lists.weights() : new long[lists.keys().length];
+    int count = nodes.size();
+    int tasks = Math.clamp(probe.keyCapacity() / KEYS_PER_TASK, 1, count);
+    job.forEach(
+        tasks,
+        task ->
+            divide(
+                answer,
+                valueWeights,
+                (int) ((long) count * task / tasks),
+                (int) ((long) count * (task + 1) / tasks)));
+    return nodes.stream().allMatch(Node::addsUp);
+  }
+
+  private void divide(Answer answer, long[] valueWeights, int firstNode, int endNode) {
     Counts counts = answer.counts();
     KeyLists lists = answer.lists();
     KeySort sorter = new KeySort(lists.keys(), lists.weights());
     Division values = new Division.Values(lists.keys());
-    long[] valueWeights =
-        lists.weights().length > 0 ? lists.weights() : new long[lists.keys().length];
-    for (int r = 0; r < nodes.size(); r++) {
+    for (int r = firstNode; r < endNode; r++) {
       Node node = nodes.get(r);
       int from = probe.offset()[r];
       int shift = probe.shift()[r];
@@ -95,11 +113,7 @@ final class Refinement {
           node.divide(values, valueWeights, from, end);
         }
       }
-      if (!node.addsUp()) {
-        return false;
-      }
     }
-    return true;
   }
 
   /** Returns the least shift that leaves about {@code buckets} or fewer. */

@@ -8,12 +8,14 @@ import java.util.concurrent.locks.ReentrantLock;
  * Has one thread at a time run a piece of code for its first moments in the process.
  *
  * <p>Until the JIT optimises a loop, every step of it updates counters that all threads share. One
- * thread fills them within a millisecond. Sixteen fight over them for tenths of a second, in which
+ * thread fills them within milliseconds. Sixteen fight over them for tenths of a second, in which
  * they get next to nothing done.
  */
 @Internal
 public final class HeadStart {
-  private static final long NANOS = Long.getLong("hs", 10) * 1_000_000;
+  /** The more threads there can be, the more they would lose. */
+  private static final long NANOS =
+      2_500_000L * Math.min(16, Runtime.getRuntime().availableProcessors());
 
   private static final ClassValue<HeadStart> BY_CODE =
       new ClassValue<>() {

@@ -46,7 +46,12 @@ final class ColumnScan {
   private void answer() {
     if (query instanceof Query.Probe probe) {
       int[] table = firstRanges(probe);
-      inParts((from, to, counts) -> scan(from, to, block -> probe(probe, table, block, counts)));
+      inParts(
+          (from, to, counts) -> {
+            Gatherer gatherer = Gatherer.get();
+            scan(from, to, block -> probe(probe, table, block, counts, gatherer));
+            gatherer.flush(lists);
+          });
     } else if (query instanceof Query.Survey) {
       inParts(this::survey);
     } else {
@@ -164,12 +169,13 @@ final class ColumnScan {
     return table;
   }
 
-  private void probe(Query.Probe probe, int[] table, KeyBlock block, Counts counts) {
+  private void probe(
+      Query.Probe probe, int[] table, KeyBlock block, Counts counts, Gatherer gatherer) {
     int[] ranges = block.slots;
     int[] flagged = block.flagged;
     long[] low = probe.low();
     long[] high = probe.high();
-    int gathered = 0;
+    gatherer.makeRoom(lists);
     for (int n = 0, hits = lookup.apply(table, ranges, block.size(), flagged); n < hits; n++) {
       int i = flagged[n];
       long key = block.key(i);
@@ -181,16 +187,9 @@ final class ColumnScan {
         continue;
       }
       if (probe.shift()[range] == Query.Probe.GATHER) {
-        ranges[i] = range;
-        flagged[gathered++] = i;
+        gatherer.add(range, key, block.weights[i]);
       } else {
         counts.add(probe.bucket(range, key), key, block.weights[i]);
-      }
-    }
-    synchronized (lists) {
-      for (int n = 0; n < gathered; n++) {
-        int i = flagged[n];
-        lists.add(ranges[i], block.key(i), block.weights[i]);
       }
     }
   }

@@ -55,17 +55,28 @@ record CompressedRows(
   private void read(int part, WatchedIndices.Pass pass, Job job, Reader reader) {
     int[] columns = new int[Scatter.BLOCK];
     int[] starts = new int[Scatter.BLOCK + 1];
-    for (long row = partRows[part], end = partRows[part + 1]; row < end; ) {
-      job.checkInterrupt();
-      long first = rows.start(row);
-      int count = 0;
-      do {
-        starts[++count] = Math.toIntExact(rows.start(++row) - first);
-      } while (row < end && count < Scatter.BLOCK && rows.start(row + 1) - first <= Scatter.BLOCK);
-      columns = starts[count] > columns.length ? new int[starts[count]] : columns;
-      pass.read(first, starts[count], columns);
-      reader.read(columns, starts, count);
+    long[] pointers = new long[Scatter.BLOCK + 1];
+    for (long row = partRows[part], end = partRows[part + 1]; row < end; row += Scatter.BLOCK) {
+      int known = (int) Math.min(Scatter.BLOCK, end - row);
+      rows.readStarts(row, known + 1, pointers);
+      for (int at = 0, count; at < known; at += count) {
+        job.checkInterrupt();
+        count = take(pointers, at, known, starts);
+        columns = starts[count] > columns.length ? new int[starts[count]] : columns;
+        pass.read(pointers[at], starts[count], columns);
+        reader.read(columns, starts, count);
+      }
     }
+  }
+
+  /** Writes the starts within their block of the rows that share one, and returns their number. */
+  private static int take(long[] pointers, int from, int to, int[] starts) {
+    int count = 0;
+    do {
+      count++;
+      starts[count] = Math.toIntExact(pointers[from + count] - pointers[from]);
+    } while (from + count < to && pointers[from + count + 1] - pointers[from] <= Scatter.BLOCK);
+    return count;
   }
 
   /** Returns each entry's item from an array of one int64 per row. */
