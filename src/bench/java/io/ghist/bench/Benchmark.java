@@ -48,6 +48,13 @@ public final class Benchmark implements Callable<Integer> {
   @Option(names = "--auto", description = "Also time the device auto.")
   boolean auto;
 
+  @Option(
+      names = "--peers",
+      split = ",",
+      paramLabel = "NAME",
+      description = "Default: ${DEFAULT-VALUE}.")
+  List<String> peers = Peers.ALL;
+
   @Option(names = "--no-peers", description = "Time ghist alone.")
   boolean noPeers;
 

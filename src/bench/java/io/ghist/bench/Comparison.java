@@ -41,7 +41,10 @@ final class Comparison {
   void run(OpenClDevice gpu) {
     printHeading();
     if (!settings.noPeers) {
-      peers.putAll(Peers.time(input, gpu != null, settings.seconds));
+      boolean onGpu = gpu != null && !input.isSparse();
+      List<String> wanted =
+          settings.peers.stream().filter(peer -> onGpu || Peers.CPU.contains(peer)).toList();
+      peers.putAll(Peers.time(input, wanted, settings.seconds));
       peers.forEach(
           (peer, cost) -> print(peer, new Stopwatch.Lap(cost.millis(), Map.of()), cost, ""));
     }

@@ -28,20 +28,20 @@ final class Peers {
   static final String GPU_FROM_HOST = "xgboost-cuda-host";
   static final String GPU_RESIDENT = "xgboost-cuda";
 
+  static final List<String> ALL =
+      Stream.concat(CPU.stream(), Stream.of(GPU_FROM_HOST, GPU_RESIDENT)).toList();
+
   private Peers() {}
 
   /** Returns the cost of each peer that is installed. The script says which are not. */
-  static Map<String, Cost> time(Case input, boolean withGpu, double seconds) {
+  static Map<String, Cost> time(Case input, List<String> peers, double seconds) {
     Map<String, Cost> costs = new LinkedHashMap<>();
     withFiles(
             input.table(),
             folder -> {
               List<String> command =
                   new ArrayList<>(List.of(folder.toString(), "" + input.maxBins(), "" + seconds));
-              command.addAll(CPU);
-              if (withGpu && !input.isSparse()) {
-                command.addAll(List.of(GPU_FROM_HOST, GPU_RESIDENT));
-              }
+              command.addAll(peers);
               return run("peers.py", command);
             })
         .forEach(fields -> costs.put(fields[0], Cost.parse(fields)));

@@ -39,19 +39,35 @@ public final class CodeBuffer {
   /** Reads {@code count} codes that lie {@code step} apart, to place {@code at} and on. */
   static void gather(
       MemorySegment codes, int bits, long index, int step, int count, int[] target, int at) {
-    long from = index;
-    if (bits == 8) {
-      for (int i = at; i < at + count; i++, from += step) {
-        target[i] = codes.get(JAVA_BYTE, from) & 0xFF;
-      }
-    } else if (bits == 16) {
-      for (int i = at; i < at + count; i++, from += step) {
-        target[i] = codes.getAtIndex(JAVA_SHORT_UNALIGNED, from) & 0xFFFF;
-      }
-    } else {
-      for (int i = at; i < at + count; i++, from += step) {
-        target[i] = codes.getAtIndex(JAVA_INT_UNALIGNED, from);
-      }
+    // In one method, the JIT leaves the loops of the widths that it has not yet seen unoptimised.
+    switch (bits) {
+      case 8 -> gatherBytes(codes, index, step, target, at, at + count);
+      case 16 -> gatherShorts(codes, index, step, target, at, at + count);
+      default -> gatherInts(codes, index, step, target, at, at + count);
+    }
+  }
+
+  private static void gatherBytes(
+      MemorySegment codes, long first, int step, int[] target, int from, int to) {
+    long index = first;
+    for (int i = from; i < to; i++, index += step) {
+      target[i] = codes.get(JAVA_BYTE, index) & 0xFF;
+    }
+  }
+
+  private static void gatherShorts(
+      MemorySegment codes, long first, int step, int[] target, int from, int to) {
+    long index = first;
+    for (int i = from; i < to; i++, index += step) {
+      target[i] = codes.getAtIndex(JAVA_SHORT_UNALIGNED, index) & 0xFFFF;
+    }
+  }
+
+  private static void gatherInts(
+      MemorySegment codes, long first, int step, int[] target, int from, int to) {
+    long index = first;
+    for (int i = from; i < to; i++, index += step) {
+      target[i] = codes.getAtIndex(JAVA_INT_UNALIGNED, index);
     }
   }
 

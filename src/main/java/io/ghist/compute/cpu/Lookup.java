@@ -39,13 +39,28 @@ class Lookup {
 
   /** As {@link #apply}, from a position on, with {@code listed} positions flagged before. */
   static int finish(int[] table, int[] slots, int from, int size, int[] flagged, int listed) {
-    int count = listed;
-    for (int i = from; i < size; i++) {
+    // Two loops without a branch are quicker than one with, and than one that does both.
+    return replace(table, slots, from, size) < 0
+        ? list(slots, from, size, flagged, listed)
+        : listed;
+  }
+
+  /** Returns the bits that any entry has. */
+  private static int replace(int[] table, int[] slots, int from, int to) {
+    int any = 0;
+    for (int i = from; i < to; i++) {
       int entry = table[slots[i]];
       slots[i] = entry;
-      if (entry < 0) {
-        flagged[count++] = i;
-      }
+      any |= entry;
+    }
+    return any;
+  }
+
+  private static int list(int[] entries, int from, int to, int[] flagged, int listed) {
+    int count = listed;
+    for (int i = from; i < to; i++) {
+      flagged[count] = i;
+      count += entries[i] >>> 31;
     }
     return count;
   }
