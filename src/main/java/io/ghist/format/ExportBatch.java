@@ -17,9 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Some rows of an index as columns: the bins of each feature, then the carried columns. */
 final class ExportBatch {
-  private static final int CELLS = 1 << 21;
-  private static final int MAX_ROWS = 1 << 16;
-
   /** A wide table gets this many rows, to outweigh each column's metadata, up to its own limit. */
   private static final int WIDE_ROWS = 1 << 10;
 
@@ -64,9 +61,10 @@ final class ExportBatch {
     return IpcTypes.integer(index.bits(), false);
   }
 
-  static int rowsFor(int features) {
+  /** Returns the rows of a batch that aims at so many cells. */
+  static int rowsFor(int features, int cells, int maxRows) {
     int least = Math.clamp(WIDE_CELLS / features, Long.SIZE, WIDE_ROWS);
-    return Integer.highestOneBit(Math.clamp(CELLS / features, least, MAX_ROWS));
+    return Integer.highestOneBit(Math.clamp(cells / features, least, maxRows));
   }
 
   int rows() {

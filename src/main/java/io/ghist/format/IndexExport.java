@@ -14,8 +14,15 @@ import java.util.Set;
 
 /** Writes an index as an ordinary table: Arrow IPC, Parquet or CSV. */
 public final class IndexExport {
+  private static final int BATCH_CELLS = 1 << 21;
+  private static final int BATCH_ROWS = 1 << 16;
+
   /** Writes the batches of a table in one format. */
   interface Writer {
+    default int batchRows(int features) {
+      return ExportBatch.rowsFor(features, BATCH_CELLS, BATCH_ROWS);
+    }
+
     /** Does what can be done while the batch before is written, and returns the rest. */
     Output prepare(ExportBatch batch);
 
@@ -41,8 +48,12 @@ public final class IndexExport {
    * @param path ends in .arrow, .feather or .ipc for Arrow, in .parquet, or in .csv
    */
   public static void write(GHistIndexMatrix index, Path path) {
+    write(index, path, Job.quiet());
+  }
+
+  static void write(GHistIndexMatrix index, Path path, Job job) {
     Format format = format(path);
-    AtomicFile.write(path, channel -> write(index, format, new Sink(channel)));
+    AtomicFile.write(path, channel -> write(index, format, new Sink(channel), job));
   }
 
   private static Format format(Path path) {
@@ -52,7 +63,7 @@ public final class IndexExport {
       case ".csv" -> CsvTableWriter::new;
       case ".parquet" -> {
         ParquetLibrary.require("writing " + path);
-        yield (out, columns, _) -> new ParquetTableWriter(out, columns);
+        yield ParquetTableWriter::new;
       }
       default ->
           throw new GHistException(
@@ -60,7 +71,8 @@ public final class IndexExport {
     };
   }
 
-  private static void write(GHistIndexMatrix index, Format format, Sink out) throws IOException {
+  private static void write(GHistIndexMatrix index, Format format, Sink out, Job job)
+      throws IOException {
     Set<String> names = new HashSet<>();
     List<HostColumn> carried =
         index.contents().carried().values().stream()
@@ -73,9 +85,8 @@ public final class IndexExport {
     for (HostColumn column : carried) {
       columns.add(new IpcWriter.Spec(column.name(), column.type(), 0, column.meaning()));
     }
-    Job job = Job.quiet();
     Writer writer = format.open(out, columns, job);
-    int batchRows = ExportBatch.rowsFor(index.features());
+    int batchRows = writer.batchRows(index.features());
     ExportBatch[] batches = new ExportBatch[2];
     Overlap.run(
         Math.ceilDiv(index.rows(), batchRows),

@@ -5,6 +5,10 @@ import static io.ghist.index.GHistIndexMatrix.MISSING;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.hardwood.InputFile;
+import dev.hardwood.internal.reader.ParquetMetadataReader;
+import dev.hardwood.metadata.RowGroup;
+import dev.hardwood.metadata.Statistics;
 import io.ghist.GHist;
 import io.ghist.data.Column;
 import io.ghist.data.ColumnType;
@@ -13,17 +17,20 @@ import io.ghist.data.Table;
 import io.ghist.data.Unit;
 import io.ghist.index.GHistIndexMatrix;
 import io.ghist.index.Layout;
+import io.ghist.support.Job;
 import io.ghist.testing.ArrowData;
 import io.ghist.testing.Samples;
 import io.ghist.testing.TestDevices;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.junit.jupiter.api.Test;
@@ -38,7 +45,7 @@ class IndexExportTest {
 
   /** The longest table takes more than one batch. */
   @ParameterizedTest
-  @CsvSource({"8, 66001, DENSE", "16, 65, SPARSE", "32, 1, DENSE"})
+  @CsvSource({"8, 131101, DENSE", "16, 65, SPARSE", "32, 1, DENSE"})
   void holdsTheBinsByNameThenTheLabelAndWeight(int bits, int rows, Layout layout)
       throws IOException {
     Table table = Samples.everyType(rows);
@@ -57,10 +64,7 @@ class IndexExportTest {
         if (i < index.features()) {
           assertThat(arrow.get(i).field().getType()).isEqualTo(new ArrowType.Int(bits, false));
           assertThat(parquet.columns().get(i).type()).hasToString("uint" + bits);
-          expected =
-              Arrays.stream(index.column(i))
-                  .<Object>mapToObj(bin -> bin == MISSING ? null : (double) bin)
-                  .toList();
+          expected = cells(index, i);
         } else {
           expected = ArrowData.cells((HostColumn) table.columns().get(i));
         }
@@ -68,6 +72,50 @@ class IndexExportTest {
         assertThat(ArrowData.cells((HostColumn) parquet.columns().get(i))).isEqualTo(expected);
         assertThat(floats(csv, i)).isEqualTo(expected);
       }
+    }
+  }
+
+  /** Covers codes of many widths, chunks without a dictionary, and last groups of few values. */
+  @ParameterizedTest
+  @CsvSource({"1, 0", "2, 0", "5, 0.5", "256, 0", "257, 0.1", "3000, 0.1", "200, 0.995", "9, 1"})
+  void parquetHoldsAnyNumberOfBinsAndNulls(int distinct, double missing) throws IOException {
+    SplittableRandom random = new SplittableRandom(distinct);
+    double[] values = new double[10_003];
+    Arrays.setAll(
+        values, _ -> random.nextDouble() < missing ? Double.NaN : random.nextInt(distinct));
+    try (GHistIndexMatrix index = GHist.builder().maxBins(4096).build().index(Samples.x(values))) {
+      Table parquet = ParquetFilesTest.read(Set.of(), List.of(export(index, "parquet")));
+      assertThat(ArrowData.cells((HostColumn) parquet.columns().getFirst()))
+          .isEqualTo(cells(index, 0));
+    }
+  }
+
+  @Test
+  void parquetStatisticsLeaveOutMissingCells() throws IOException {
+    try (GHistIndexMatrix index = GHist.builder().build().index(Samples.x(7, Double.NaN, 5, 6))) {
+      Statistics statistics =
+          rowGroups(export(index, "parquet"))
+              .getFirst()
+              .columns()
+              .getFirst()
+              .metaData()
+              .statistics();
+      assertThat(statistics.minValue()).containsExactly(0, 0, 0, 0);
+      assertThat(statistics.maxValue()).containsExactly(2, 0, 0, 0);
+      assertThat(statistics.nullCount()).isOne();
+    }
+  }
+
+  @Test
+  void parquetIsTheSameOnAnyNumberOfThreads() throws IOException {
+    try (GHistIndexMatrix index =
+        Samples.labelled(TestDevices.CPU).build().index(Samples.everyType(131_101))) {
+      Path one = folder.resolve("one.parquet");
+      Path five = folder.resolve("five.parquet");
+      IndexExport.write(index, one, new Job(1, (_, _) -> {}));
+      IndexExport.write(index, five, new Job(5, (_, _) -> {}));
+      assertThat(rowGroups(one)).map(RowGroup::numRows).containsExactly(131_072L, 29L);
+      assertThat(Files.mismatch(one, five)).isEqualTo(-1);
     }
   }
 
@@ -174,6 +222,18 @@ class IndexExportTest {
     Path file = folder.resolve("bins." + extension);
     IndexExport.write(index, file);
     return file;
+  }
+
+  private static List<Object> cells(GHistIndexMatrix index, int feature) {
+    return Arrays.stream(index.column(feature))
+        .<Object>mapToObj(bin -> bin == MISSING ? null : (double) bin)
+        .toList();
+  }
+
+  private static List<RowGroup> rowGroups(Path file) throws IOException {
+    return ParquetMetadataReader.readMetadata(
+            InputFile.of(ByteBuffer.wrap(Files.readAllBytes(file))))
+        .rowGroups();
   }
 
   private static GHistIndexMatrix labelled(String feature, HostColumn label) {
