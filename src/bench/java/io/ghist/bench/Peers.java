@@ -78,7 +78,7 @@ final class Peers {
   /** Writes each column as NumPy reads it: its values, and any bitmap and texts. */
   private static void writeColumns(Table table, Path folder) throws IOException {
     for (int c = 0; c < table.columns().size(); c++) {
-      try (Arena arena = Arena.ofConfined()) {
+      try (Arena arena = Arena.ofShared()) {
         HostColumn column = (HostColumn) table.columns().get(c);
         HostColumn.Chunk whole = column.copy(arena, Job.quiet()).chunks().getFirst();
         write(

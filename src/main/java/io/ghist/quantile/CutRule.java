@@ -50,21 +50,22 @@ final class CutRule {
   }
 
   /** Returns the first value of each bin. */
-  static List<Cell> bins(Distribution values, int maxBins) {
+  static Starts bins(Distribution values, int maxBins) {
     return new CutRule(values, maxBins).bins();
   }
 
-  private List<Cell> bins() {
+  private Starts bins() {
     Heavy heavy = heavy();
     if (heavy.lightWeight == 0) {
-      return heavy.cells;
+      return Starts.of(heavy.cells, values.weight());
     }
     List<Run> runs = runsBetween(heavy.cells);
     if (runs.size() > heavy.lightBins) {
-      return new Packing(atoms(heavy, runs), values.weight(), maxBins).bins();
+      return Starts.of(
+          new Packing(atoms(heavy, runs), values.weight(), maxBins).bins(), values.weight());
     }
-    List<Cell> even = evenRanks(heavy, runs);
-    long largest = even.size() == maxBins ? largestMixed(even) : Long.MAX_VALUE;
+    Starts even = evenRanks(heavy, runs);
+    long largest = even.count() == maxBins ? even.largestMixed() : Long.MAX_VALUE;
     long allowed = heavy.lightWeight * (SLACK + 1) / ((long) heavy.lightBins * SLACK);
     // No bins at all can keep below the fair share rounded up, so packing would not either.
     long least = Math.ceilDiv(heavy.lightWeight, heavy.lightBins);
@@ -77,7 +78,7 @@ final class CutRule {
       return even;
     }
     Packing packing = new Packing(atoms, values.weight(), maxBins);
-    return packing.capacity() < largest ? packing.bins() : even;
+    return packing.capacity() < largest ? Starts.of(packing.bins(), values.weight()) : even;
   }
 
   /** Finds the values that weigh more than the lighter values' weight per remaining bin. */
@@ -124,30 +125,38 @@ final class CutRule {
   }
 
   /** Gives each heavy value a bin and cuts each run at even ranks. Ties may cost some bins. */
-  private List<Cell> evenRanks(Heavy heavy, List<Run> runs) {
+  private Starts evenRanks(Heavy heavy, List<Run> runs) {
     share(runs, heavy.lightBins);
-    List<Cell> bins = new ArrayList<>(maxBins);
+    Starts bins = new Starts(maxBins, values.weight());
     int placed = 0;
     for (Run run : runs) {
       for (; placed < heavy.cells.size() && heavy.cells.get(placed).start() < run.start; placed++) {
         bins.add(heavy.cells.get(placed));
       }
-      long previous = run.start;
-      bins.add(values.at(previous));
-      Ranks rank = new Ranks(run.start, run.weight(), run.bins);
-      for (int k = 1; k < run.bins; k++) {
-        rank.next();
-        Cell cell = values.at(rank.floor);
-        long cut =
-            !cell.single() ? rank.floor : rank.isPastMiddleOf(cell) ? cell.end() : cell.start();
-        if (previous < cut && cut < run.end) {
-          bins.add(cut < cell.end() ? cell : values.at(cut));
-          previous = cut;
+      cut(run, bins);
+    }
+    heavy.cells.subList(placed, heavy.cells.size()).forEach(bins::add);
+    return bins;
+  }
+
+  private void cut(Run run, Starts bins) {
+    long previous = run.start;
+    bins.add(values.at(previous));
+    Ranks rank = new Ranks(run.start, run.weight(), run.bins);
+    for (int k = 1; k < run.bins; k++) {
+      rank.next();
+      values.seek(rank.floor);
+      long start = values.start();
+      long end = values.end();
+      long cut = !values.single() ? rank.floor : rank.isPastMiddle(start, end) ? end : start;
+      if (previous < cut && cut < run.end) {
+        if (cut == end) {
+          values.seek(cut);
         }
+        bins.add(values.start(), values.end(), values.single(), values.key());
+        previous = cut;
       }
     }
-    bins.addAll(heavy.cells.subList(placed, heavy.cells.size()));
-    return bins;
   }
 
   /** Gives each bin after a run's first to the run with the most weight per bin, or the earlier. */
@@ -204,20 +213,6 @@ final class CutRule {
     return inOrder(atoms);
   }
 
-  /** Leaves out the bins whose bounds are not known yet. */
-  private long largestMixed(List<Cell> bins) {
-    long largest = 0;
-    for (int i = 0; i < bins.size(); i++) {
-      Cell first = bins.get(i);
-      boolean last = i + 1 == bins.size();
-      long end = last ? values.weight() : bins.get(i + 1).start();
-      if (end > first.end() && first.single() && (last || bins.get(i + 1).single())) {
-        largest = Math.max(largest, end - first.start());
-      }
-    }
-    return largest;
-  }
-
   private static List<Cell> inOrder(List<Cell> cells) {
     cells.sort((a, b) -> Long.compare(a.start(), b.start()));
     return cells;
@@ -253,9 +248,9 @@ final class CutRule {
       }
     }
 
-    boolean isPastMiddleOf(Cell cell) {
+    boolean isPastMiddle(long start, long end) {
       long twiceRoundedUp = 2 * floor + (rest > 0 ? 1 : 0) + (2 * rest > parts ? 1 : 0);
-      return twiceRoundedUp > cell.start() + cell.end();
+      return twiceRoundedUp > start + end;
     }
   }
 }

@@ -1,7 +1,9 @@
 package io.ghist.quantile;
 
+import io.ghist.data.KeyRange;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What is known of one feature's sorted values: a tree of ever finer cells. Looking at a cell that
@@ -10,6 +12,13 @@ import java.util.List;
 final class Distribution {
   private final Node root;
   private List<Node> wanted = new ArrayList<>();
+
+  /** The cell that was last sought. */
+  private long start;
+
+  private long end;
+  private boolean single;
+  private long key;
 
   /** Takes a root that has its cells. */
   Distribution(Node root) {
@@ -35,10 +44,40 @@ final class Distribution {
 
   /** Returns the finest cell that holds a position. It is quick for positions that rise. */
   Cell at(long position) {
-    return at(position, true);
+    seek(position);
+    return new Cell(start, end, single, key);
   }
 
-  private Cell at(long position, boolean lookAhead) {
+  /** The same, for a loop that would make millions of cells. The next four methods describe it. */
+  void seek(long position) {
+    Node unknown = descend(position);
+    // A cut this near the end may move to the next cell, and finding out first would cost a pass.
+    if (unknown != null
+        && end < weight()
+        && end - position <= (end - start) * (1.0 / 32 + 1.0 / unknown.rows())) {
+      var _ = descend(end);
+      var _ = descend(position);
+    }
+  }
+
+  long start() {
+    return start;
+  }
+
+  long end() {
+    return end;
+  }
+
+  boolean single() {
+    return single;
+  }
+
+  long key() {
+    return key;
+  }
+
+  /** Goes to a position's cell, and returns the node that will divide it unless it is single. */
+  private @Nullable Node descend(long position) {
     Node node = root;
     int index = node.find(position);
     Node child = node.child(index);
@@ -47,20 +86,21 @@ final class Distribution {
       index = node.find(position);
       child = node.child(index);
     }
-    Cell cell = node.cell(index);
-    if (cell.single()) {
-      return cell;
+    start = node.startOf(index);
+    end = node.startOf(index + 1);
+    if (node.division() instanceof Division.Values values) {
+      key = values.keys()[index];
+      single = true;
+      return null;
     }
-    if (child == null) {
+    KeyRange range = node.keysOf(index);
+    key = range.low();
+    single = key == range.high();
+    if (child == null && !single) {
       child = node.addChild(index);
       wanted.add(child);
     }
-    // A cut this near the end may move to the next cell, and finding out first would cost a pass.
-    double margin = cell.weight() * (1.0 / 32 + 1.0 / child.rows());
-    if (lookAhead && cell.end() - position <= margin && cell.end() < weight()) {
-      at(cell.end(), false);
-    }
-    return cell;
+    return child;
   }
 
   /** Returns, in order, the finest cells that weigh more than {@code weight}. */

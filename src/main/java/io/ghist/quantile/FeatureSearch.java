@@ -16,7 +16,6 @@ import io.ghist.compute.Tuning;
 import io.ghist.support.HeadStart;
 import io.ghist.support.Job;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -75,9 +74,9 @@ final class FeatureSearch {
     Node selected = new Node(root.keys(), root.rows());
     selected.divide(new Division.Selected(selection), selection.sizes(), 0, selection.cells());
     Distribution values = new Distribution(selected);
-    List<Cell> bins = rule.bins(values);
+    Starts bins = rule.bins(values);
     done = values.isSettled();
-    return done ? Optional.of(Found.of(bins, values.weight())) : Optional.empty();
+    return done ? Optional.of(bins.found()) : Optional.empty();
   }
 
   /** Returns the result if this answer completes it, and moves to the next question if not. */
@@ -129,13 +128,13 @@ final class FeatureSearch {
   }
 
   private Optional<Found> applyRule() {
-    List<Cell> bins = rule.bins(distribution);
+    Starts bins = rule.bins(distribution);
     done = distribution.isSettled();
     if (done) {
-      return Optional.of(Found.of(bins, distribution.weight()));
+      return Optional.of(bins.found());
     }
     refinement =
-        new Refinement(feature, grid, distribution.takeWanted(), zeros, tuning, bins.size());
+        new Refinement(feature, grid, distribution.takeWanted(), zeros, tuning, bins.count());
     query = refinement.probe();
     return Optional.empty();
   }

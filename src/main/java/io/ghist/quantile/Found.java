@@ -3,7 +3,6 @@ package io.ghist.quantile;
 import io.ghist.compute.SortedColumn;
 import io.ghist.data.ColumnType;
 import java.util.Arrays;
-import java.util.List;
 import java.util.stream.LongStream;
 
 /**
@@ -14,20 +13,6 @@ import java.util.stream.LongStream;
  * @param binWeights the weight in each of its bins
  */
 public record Found(long first, long[] cuts, long[] binWeights) {
-  /** Takes the first value of each bin, and the weight of all values. */
-  static Found of(List<Cell> bins, long weight) {
-    long[] cuts = new long[Math.max(0, bins.size() - 1)];
-    long[] binWeights = new long[cuts.length + 1];
-    long start = 0;
-    for (int i = 0; i < cuts.length; i++) {
-      Cell next = bins.get(i + 1);
-      cuts[i] = next.key();
-      binWeights[i] = next.start() - start;
-      start = next.start();
-    }
-    binWeights[cuts.length] = weight - start;
-    return new Found(bins.isEmpty() ? 0 : bins.getFirst().key(), cuts, binWeights);
-  }
 
   /** Applies a rule to a whole column, which it overwrites. */
   static Found of(SortedColumn column, AbsentZeros zeros, Rule rule) {
@@ -44,8 +29,7 @@ public record Found(long first, long[] cuts, long[] binWeights) {
     }
     Node root = new Node(ColumnType.INT64.keys(), column.size());
     root.divide(new Division.Values(keys), weights, 0, size);
-    Distribution values = new Distribution(root);
-    return of(rule.bins(values), values.weight());
+    return rule.bins(new Distribution(root)).found();
   }
 
   /** Returns the key that starts each bin that is not empty. */

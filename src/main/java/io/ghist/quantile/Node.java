@@ -101,7 +101,11 @@ final class Node {
     return index;
   }
 
-  Cell cell(int index) {
+  @Nullable Division division() {
+    return division;
+  }
+
+  private Cell cell(int index) {
     KeyRange range = keysOf(index);
     return new Cell(startOf(index), ends[index], range.low() == range.high(), range.low());
   }
@@ -156,11 +160,11 @@ final class Node {
     heaviestOther = other;
   }
 
-  private long startOf(int index) {
+  long startOf(int index) {
     return index == from ? start : ends[index - 1];
   }
 
-  private KeyRange keysOf(int index) {
+  KeyRange keysOf(int index) {
     return requireNonNull(division).keys(index, keys);
   }
 }

@@ -9,12 +9,12 @@ sealed interface Rule {
   int maxBins();
 
   /** Returns the first value of each bin, as far as the distribution is known. */
-  List<Cell> bins(Distribution values);
+  Starts bins(Distribution values);
 
   /** The cut rule. */
   record Quantiles(int maxBins) implements Rule {
     @Override
-    public List<Cell> bins(Distribution values) {
+    public Starts bins(Distribution values) {
       return CutRule.bins(values, maxBins);
     }
   }
@@ -27,12 +27,12 @@ sealed interface Rule {
     }
 
     @Override
-    public List<Cell> bins(Distribution values) {
+    public Starts bins(Distribution values) {
       List<Cell> cells = values.heavierThan(0);
       if (cells.size() <= Categories.MAX_DISTINCT) {
         cells.replaceAll(cell -> values.at(cell.start()));
       }
-      return cells;
+      return Starts.of(cells, values.weight());
     }
   }
 }
