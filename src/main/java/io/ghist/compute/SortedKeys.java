@@ -1,6 +1,5 @@
 package io.ghist.compute;
 
-import java.util.Arrays;
 
 /** Searches among keys in non-decreasing order. */
 public final class SortedKeys {
@@ -11,21 +10,36 @@ public final class SortedKeys {
     return (int) (((a >> 1) - (b >> 1) - (~a & b & 1)) >>> 63);
   }
 
-  /** Writes how many of the sorted keys are at most each of the first {@code size} sought ones. */
+  /**
+   * Writes how many of the sorted keys are at most each of the first {@code size} sought ones. It
+   * takes four at a time, so both arrays need room up to a multiple of 4.
+   */
   public static void countEach(long[] sorted, long[] sought, int size, int[] counts) {
-    // Each step passes over all keys, so that none waits for its own last step.
-    Arrays.fill(counts, 0, size, 0);
-    for (int left = sorted.length + 1; left > 1; left -= left / 2) {
-      for (int i = 0, half = left / 2; i < size; i++) {
-        counts[i] += half & (isLess(sought[i], sorted[counts[i] + half - 1]) - 1);
+    for (int i = 0; i < size; i += 4) {
+      long keyA = sought[i];
+      long keyB = sought[i + 1];
+      long keyC = sought[i + 2];
+      long keyD = sought[i + 3];
+      int a = -1;
+      int b = -1;
+      int c = -1;
+      int d = -1;
+      for (int left = sorted.length + 1, half = left >> 1;
+          half > 0;
+          left -= half, half = left >> 1) {
+        a += half & (isLess(keyA, sorted[a + half]) - 1);
+        b += half & (isLess(keyB, sorted[b + half]) - 1);
+        c += half & (isLess(keyC, sorted[c + half]) - 1);
+        d += half & (isLess(keyD, sorted[d + half]) - 1);
       }
+      counts[i] = a + 1;
+      counts[i + 1] = b + 1;
+      counts[i + 2] = c + 1;
+      counts[i + 3] = d + 1;
     }
   }
 
-  /**
-   * The same for keys of 32 bits, whose differences cannot overflow. It takes four at a time, so
-   * both arrays need room up to a multiple of 4.
-   */
+  /** The same for keys of 32 bits, whose differences cannot overflow. */
   public static void countEach(long[] sorted, int[] sought, int size, int[] counts) {
     for (int i = 0; i < size; i += 4) {
       long keyA = sought[i] + 1L;

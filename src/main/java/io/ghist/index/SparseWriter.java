@@ -27,12 +27,15 @@ public final class SparseWriter {
   }
 
   private static final int PENDING = 1 << 13;
+  private static final int PENDING_ROWS = 1 << 10;
 
   private final MemorySegment bins;
   private final MemorySegment rowPointers;
   private final CodeBuffer buffer;
   private int[] pending = new int[PENDING];
   private int size;
+  private final long[] pendingEnds = new long[PENDING_ROWS];
+  private int pendingRows;
   private long row;
   private long written;
 
@@ -68,7 +71,7 @@ public final class SparseWriter {
 
   /** Adds a row of codes in ascending order, among which may be {@link SparseCodes#NONE}. */
   public void addRow(int[] codes, int from, int to) {
-    if (to - from > pending.length - size) {
+    if (to - from > pending.length - size || pendingRows == PENDING_ROWS) {
       flush();
       pending = to - from > pending.length ? new int[to - from] : pending;
     }
@@ -80,12 +83,15 @@ public final class SparseWriter {
       end += ~code >>> 31;
     }
     size = end;
-    rowPointers.setAtIndex(JAVA_LONG, ++row, written + size);
+    pendingEnds[pendingRows++] = written + size;
   }
 
   private void flush() {
     buffer.write(pending, size, bins, written);
     written += size;
     size = 0;
+    MemorySegment.copy(pendingEnds, 0, rowPointers, JAVA_LONG, (row + 1) * Long.BYTES, pendingRows);
+    row += pendingRows;
+    pendingRows = 0;
   }
 }

@@ -1,5 +1,6 @@
 package io.ghist.support;
 
+import java.util.concurrent.atomic.AtomicLong;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
@@ -13,6 +14,12 @@ public final class NativeMemory {
   private static final long HUGE_PAGE = 2 << 20;
   static final long ALIGNMENT = 64;
 
+  /** Zeroing so much takes as long as linking {@link LibC}, which a small process is spared. */
+  private static final long BEFORE_LINKING = 24 << 20;
+
+  /** The bytes of all large blocks so far. */
+  private static final AtomicLong DEMAND = new AtomicLong();
+
   private NativeMemory() {}
 
   /** Returns memory of undefined content that lives until {@code arena} closes. */
@@ -20,7 +27,7 @@ public final class NativeMemory {
     if (arena instanceof LimitedArena limited) {
       return limited.block(bytes);
     }
-    if (bytes < 2 * HUGE_PAGE) {
+    if (bytes < 2 * HUGE_PAGE || DEMAND.addAndGet(bytes) < BEFORE_LINKING) {
       return arena.allocate(bytes, ALIGNMENT);
     }
     long block = LibC.malloc(bytes + HUGE_PAGE);

@@ -1,5 +1,7 @@
 package io.ghist.compute.cpu;
 
+import java.util.concurrent.atomic.LongAdder;
+import java.util.Arrays;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 
 import io.ghist.compute.Binning;
@@ -8,7 +10,8 @@ import io.ghist.support.Job;
 import java.lang.foreign.MemorySegment;
 
 /**
- * Bins the columns of a {@link SparseSession}, and leaves each entry's code in its value's place.
+ * Bins the columns of a {@link SparseSession}. A column's codes take the place of its values, side
+ * by side from its start, so that fetching them misses the cache as seldom for values of any size.
  */
 final class ColumnCoder {
   /** The entries of a task. A longer column is shared, and so many short ones are grouped. */
@@ -17,21 +20,27 @@ final class ColumnCoder {
   private static final int TASK_COLUMNS = 64;
 
   private final SparseSession session;
+  private final Scatter byColumn;
   private final int columns;
   private final Binning binning;
   private final MemorySegment cells;
   private final int cellBytes;
   private final long[][] hits;
-  private volatile boolean dropsAny;
+
+  /** How many entries of each part have the code {@link SparseCodes#NONE}. */
+  private final LongAdder[] dropped;
 
   ColumnCoder(
-      SparseSession session, int columns, Binning binning, MemorySegment cells, int cellBytes) {
+      SparseSession session, Scatter byColumn, Binning binning, MemorySegment cells, int cellBytes) {
     this.session = session;
-    this.columns = columns;
+    this.byColumn = byColumn;
+    columns = byColumn.bucketStarts().length - 1;
     this.binning = binning;
     this.cells = cells;
     this.cellBytes = cellBytes;
     hits = binning.newHitCounts();
+    dropped = new LongAdder[byColumn.parts()];
+    Arrays.setAll(dropped, _ -> new LongAdder());
   }
 
   /** Codes every entry, and returns the hit counts. */
@@ -42,17 +51,27 @@ final class ColumnCoder {
     return hits;
   }
 
-  /** Returns whether any entry has the code {@link SparseCodes#NONE}. */
-  boolean dropsAny() {
-    return dropsAny;
+  /** Returns how many of a part's entries have the code {@link SparseCodes#NONE}. */
+  long dropped(int part) {
+    return dropped[part].sum();
   }
 
-  /** Reads the codes of the entries at some places. */
+  /** Returns the place of a part's first code in each column, for the caller to advance. */
+  long[] cursors(int part) {
+    long[] cursors = byColumn.cursors(part);
+    long[] starts = byColumn.bucketStarts();
+    long spare = cellBytes / Integer.BYTES - 1;
+    for (int column = 0; column < columns; column++) {
+      cursors[column] += spare * starts[column];
+    }
+    return cursors;
+  }
+
+  /** Reads the codes at some places. */
   void collect(long[] places, int count, int[] codes) {
     MemorySegment cells = this.cells;
-    int shift = Integer.numberOfTrailingZeros(cellBytes);
     for (int i = 0; i < count; i++) {
-      codes[i] = cells.get(JAVA_INT_UNALIGNED, places[i] << shift);
+      codes[i] = cells.getAtIndex(JAVA_INT_UNALIGNED, places[i]);
     }
   }
 
@@ -63,8 +82,10 @@ final class ColumnCoder {
     }
     Span span = session.span(column).unweighted();
     if (column >= binning.cuts().length) {
-      dropsAny = true;
-      cells.asSlice(span.from() * cellBytes, length * cellBytes).fill((byte) SparseCodes.NONE);
+      cells.asSlice(span.from() * cellBytes, length * Integer.BYTES).fill((byte) SparseCodes.NONE);
+      for (int part = 0; part < dropped.length; part++) {
+        dropped[part].add(byColumn.end(part, column) - byColumn.start(part, column));
+      }
       return;
     }
     BinTable table = new BinTable(binning, column, span);
@@ -77,6 +98,19 @@ final class ColumnCoder {
             long from = (long) task * TASK_ENTRIES;
             code(column, span, table, from, Math.min(length, from + TASK_ENTRIES));
           });
+      closeGaps(span);
+    }
+  }
+
+  /** A task may overwrite only its own values, so the codes of several have to move together. */
+  private void closeGaps(Span span) {
+    if (cellBytes == Integer.BYTES) {
+      return;
+    }
+    MemorySegment column = cells.asSlice(span.from() * cellBytes);
+    for (long from = TASK_ENTRIES; from < span.length(); from += TASK_ENTRIES) {
+      long bytes = Math.min(TASK_ENTRIES, span.length() - from) * Integer.BYTES;
+      MemorySegment.copy(column, from * cellBytes, column, from * Integer.BYTES, bytes);
     }
   }
 
@@ -91,23 +125,33 @@ final class ColumnCoder {
         counter.count(block.slots, size);
       }
       table.label(block, session.lookup);
-      if (binning.codes().encode(feature, block.slots, size, table.lastBin()) && !dropsAny) {
-        dropsAny = true;
+      if (binning.codes().encode(feature, block.slots, size, table.lastBin())) {
+        countDropped(feature, span.from() + row, block.slots, size);
       }
-      store(block.slots, size, (span.from() + row) * cellBytes);
+      long offset = (span.from() + from) * cellBytes + (row - from) * Integer.BYTES;
+      MemorySegment.copy(block.slots, 0, cells, JAVA_INT_UNALIGNED, offset, size);
     }
     if (counter != null) {
       counter.flush();
     }
   }
 
-  private void store(int[] codes, int size, long offset) {
-    if (cellBytes == Integer.BYTES) {
-      MemorySegment.copy(codes, 0, cells, JAVA_INT_UNALIGNED, offset, size);
-    } else {
-      for (int i = 0; i < size; i++) {
-        cells.set(JAVA_INT_UNALIGNED, offset + (long) i * Long.BYTES, codes[i]);
+  /** Takes the codes of a column's entries from place {@code first} on. */
+  private void countDropped(int column, long first, int[] codes, int size) {
+    for (int part = 0, from = 0, to; from < size; part++, from = to) {
+      to = Math.clamp(byColumn.end(part, column) - first, 0, size);
+      int count = countNone(codes, from, to);
+      if (count > 0) {
+        dropped[part].add(count);
       }
     }
+  }
+
+  private static int countNone(int[] codes, int from, int to) {
+    int count = 0;
+    for (int i = from; i < to; i++) {
+      count += codes[i] >>> 31;
+    }
+    return count;
   }
 }

@@ -74,6 +74,20 @@ final class Scatter {
     return bucketStarts;
   }
 
+  int parts() {
+    return places.length;
+  }
+
+  /** Returns the place of a part's first entry in a bucket. */
+  long start(int part, int bucket) {
+    return places[part][bucket];
+  }
+
+  /** Returns the place after a part's last entry in a bucket. */
+  long end(int part, int bucket) {
+    return part + 1 < places.length ? start(part + 1, bucket) : bucketStarts[bucket + 1];
+  }
+
   /** Returns the place of a part's next entry in each bucket, for the caller to advance. */
   long[] cursors(int part) {
     return places[part].clone();

@@ -81,11 +81,11 @@ final class SparseSession extends CpuSession {
   public Binned<RawBins> bin(Binning binning, Arena target) {
     MemorySegment cells =
         input.entries() == 0 ? MemorySegment.NULL : values.chunks().getFirst().values();
-    ColumnCoder coder = new ColumnCoder(this, input.width(), binning, cells, values.type().bytes());
+    ColumnCoder coder = new ColumnCoder(this, byColumn, binning, cells, values.type().bytes());
     long[][] hits = coder.run();
     return new Binned<>(
         SparseWriter.write(
-            new RowCollector(rows, byColumn, coder, ordered, job), binning.bits(), target, job),
+            new RowCollector(rows, coder, ordered, job), binning.bits(), target, job),
         hits);
   }
 
