@@ -1,5 +1,6 @@
 package io.ghist;
 
+import java.util.SplittableRandom;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -99,6 +100,25 @@ class SparseInputTest {
     }
     assertThatThrownBy(() -> GHist.builder().bits(8).layout(Layout.SPARSE).build().index(empty))
         .hasMessageContaining("8 bits cannot hold the 300 bins");
+  }
+
+  @Test
+  void longColumnsOfDoublesDropTheirZerosInEveryPart() {
+    int rows = 150_000;
+    SplittableRandom random = new SplittableRandom(5);
+    double[] first = random.ints(rows, -2, 9).asDoubleStream().toArray();
+    double[] second = random.ints(rows, 0, 3).asDoubleStream().toArray();
+    SparseMatrix matrix =
+        SparseMatrix.csr(
+            2,
+            IntStream.rangeClosed(0, rows).map(row -> 2 * row).toArray(),
+            IntStream.range(0, 2 * rows).map(i -> i % 2).toArray(),
+            IntStream.range(0, 2 * rows).mapToDouble(i -> (i % 2 == 0 ? first : second)[i / 2]).toArray());
+    GHist ghist = TestDevices.CPU.builder().layout(Layout.SPARSE).threads(5).build();
+    try (GHistIndexMatrix index = ghist.index(matrix)) {
+      assertThat(index.column(0)).isEqualTo(Arrays.stream(first).mapToInt(x -> (int) x + 2).toArray());
+      assertThat(index.column(1)).isEqualTo(Arrays.stream(second).mapToInt(x -> (int) x).toArray());
+    }
   }
 
   @OnBothBackEnds

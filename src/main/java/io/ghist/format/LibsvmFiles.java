@@ -19,56 +19,66 @@ final class LibsvmFiles {
   private static final String LABEL = "label";
   private static final String GROUP = "qid";
 
-  private final Spans labels = new Spans();
-  private final Spans groups = new Spans();
-  private final Spans lengths = new Spans();
-  private final Spans indices = new Spans();
-  private final Spans values = new Spans();
-  private boolean hasIndexZero;
-  private long largest = -1;
+  /** An entry and the space before it. */
+  private static final int MIN_ENTRY_BYTES = " 1:1".length();
+
+  /** The room for entries exceeds their estimate by one part in so many. */
+  private static final int SLACK = 16;
+
+  private final LibsvmRows rows = new LibsvmRows();
 
   private LibsvmFiles() {}
 
   static Table read(List<InputFile> files, String source, Arena arena, Job job) {
-    LibsvmFiles rows = new LibsvmFiles();
+    LibsvmFiles reader = new LibsvmFiles();
+    reader.makeRoom(files, arena, job);
     try (Scratch scratch = new Scratch(job.memory())) {
       for (InputFile file : files) {
         try (TextFile text = new TextFile(file, '#', arena, job)) {
-          rows.add(text, scratch);
+          reader.add(text, scratch);
         }
       }
-      return rows.table(source, arena, job);
+      return reader.table(source, arena, job);
+    }
+  }
+
+  /** Lets the entries go straight to their last place. Room that stays unused is never touched. */
+  private void makeRoom(List<InputFile> files, Arena arena, Job job) {
+    long entries = 0;
+    for (InputFile file : files) {
+      job.checkInterrupt();
+      if (file.isGzip()) {
+        return;
+      }
+      long colons = TextBlocks.estimate(file.content(arena), ':');
+      entries += Math.min(colons + colons / SLACK, file.storedBytes() / MIN_ENTRY_BYTES);
+    }
+    if (job.memory().hasRoomFor(entries * (Integer.BYTES + Double.BYTES))) {
+      rows.indices.expect(ColumnType.INT32, entries, arena);
+      rows.values.expect(ColumnType.FLOAT64, entries, arena);
     }
   }
 
   private void add(TextFile text, Scratch scratch) {
     boolean grouped =
-        labels.size() > 0
-            ? groups.size() > 0
+        rows.labels.size() > 0
+            ? rows.groups.size() > 0
             : Boolean.TRUE.equals(text.firstLine(LibsvmParser::hasGroup));
-    for (LibsvmParser.Block block : text.rest(() -> new LibsvmParser(grouped, scratch))) {
-      labels.add(block.labels());
-      groups.add(block.groups());
-      lengths.add(block.lengths());
-      indices.add(block.indices());
-      values.add(block.values());
-      hasIndexZero |= block.hasIndexZero();
-      largest = Math.max(largest, block.largest());
-    }
+    text.rest(() -> new LibsvmParser(rows, grouped, scratch));
   }
 
   private Table table(String source, Arena arena, Job job) {
-    Span joined = new Span(ColumnType.FLOAT64, values.join(ColumnType.FLOAT64, arena, job));
+    Span joined = new Span(ColumnType.FLOAT64, rows.values.join(ColumnType.FLOAT64, arena, job));
     SparseMatrix matrix =
-        FeatureNumbering.of(indices, hasIndexZero ? 0 : 1, largest, arena, job)
+        FeatureNumbering.of(rows.indices, rows.firstIndex(), rows.lastIndex(), arena, job)
             .matrix(pointers(arena, job), joined, source, 0);
     List<HostColumn> columns = new ArrayList<>();
     columns.add(
-        HostColumn.wrap(LABEL, ColumnType.FLOAT64, labels.join(ColumnType.FLOAT64, arena, job)));
-    boolean grouped = groups.size() > 0;
+        HostColumn.wrap(LABEL, ColumnType.FLOAT64, rows.labels.join(ColumnType.FLOAT64, arena, job)));
+    boolean grouped = rows.groups.size() > 0;
     if (grouped) {
       columns.add(
-          HostColumn.wrap(GROUP, ColumnType.INT64, groups.join(ColumnType.INT64, arena, job)));
+          HostColumn.wrap(GROUP, ColumnType.INT64, rows.groups.join(ColumnType.INT64, arena, job)));
     }
     Table.Sparse features = new Table.Sparse("features", matrix.rows(), () -> matrix);
     Table.Marks marks = new Table.Marks(LABEL, grouped ? GROUP : null);
@@ -76,9 +86,9 @@ final class LibsvmFiles {
   }
 
   private SparseMatrix.Pointers pointers(Arena arena, Job job) {
-    MemorySegment pointers = NativeMemory.allocate(arena, (lengths.size() + 1) * Long.BYTES);
+    MemorySegment pointers = NativeMemory.allocate(arena, (rows.lengths.size() + 1) * Long.BYTES);
     pointers.set(JAVA_LONG_UNALIGNED, 0, 0);
-    lengths.forEach(
+    rows.lengths.forEach(
         (span, row) -> {
           job.checkInterrupt();
           long end = pointers.getAtIndex(JAVA_LONG_UNALIGNED, row);

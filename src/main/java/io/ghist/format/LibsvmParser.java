@@ -3,27 +3,12 @@ package io.ghist.format;
 import io.ghist.data.ColumnType;
 import java.math.BigInteger;
 import java.util.Arrays;
-import java.util.function.Function;
 
 /** Parses blocks of {@code label [qid:N] index:value ...} lines, on one thread. */
-final class LibsvmParser implements Function<Tokens, LibsvmParser.Block> {
-  /**
-   * The rows of a block.
-   *
-   * @param lengths the number of entries in each row
-   * @param largest the largest index, or -1 without entries
-   */
-  record Block(
-      Span labels,
-      Span groups,
-      Span lengths,
-      Span indices,
-      Span values,
-      boolean hasIndexZero,
-      long largest) {}
-
+final class LibsvmParser implements TextFile.Parser {
   private static final String QID = "qid:";
 
+  private final LibsvmRows rows;
   private final boolean grouped;
   private final SpanBuilder labels;
   private final SpanBuilder groups;
@@ -36,13 +21,14 @@ final class LibsvmParser implements Function<Tokens, LibsvmParser.Block> {
   /** A hash table of the entries of a row, from 1. Those of earlier rows count as free slots. */
   private int[] seen = {};
 
-  LibsvmParser(boolean grouped, Scratch scratch) {
+  LibsvmParser(LibsvmRows rows, boolean grouped, Scratch scratch) {
+    this.rows = rows;
     this.grouped = grouped;
-    labels = new SpanBuilder(scratch);
-    groups = new SpanBuilder(scratch);
-    lengths = new SpanBuilder(scratch);
-    indices = new SpanBuilder(scratch);
-    values = new SpanBuilder(scratch);
+    labels = new SpanBuilder(rows.labels, scratch);
+    groups = new SpanBuilder(rows.groups, scratch);
+    lengths = new SpanBuilder(rows.lengths, scratch);
+    indices = new SpanBuilder(rows.indices, scratch);
+    values = new SpanBuilder(rows.values, scratch);
   }
 
   /** Returns whether the line at the cursor has a qid, and leaves the cursor where it is. */
@@ -55,7 +41,7 @@ final class LibsvmParser implements Function<Tokens, LibsvmParser.Block> {
   }
 
   @Override
-  public Block apply(Tokens text) {
+  public void parse(Tokens text) {
     largest = -1;
     Arrays.fill(seen, 0);
     while (text.nextLine()) {
@@ -63,14 +49,25 @@ final class LibsvmParser implements Function<Tokens, LibsvmParser.Block> {
       readGroup(text);
       readEntries(text);
     }
-    return new Block(
-        labels.take(ColumnType.FLOAT64),
-        groups.take(ColumnType.INT64),
-        lengths.takeUpTo(Integer.MAX_VALUE),
-        indices.takeUpTo(largest),
-        values.take(ColumnType.FLOAT64),
-        smallest == 0,
-        largest);
+  }
+
+  @Override
+  public void claim() {
+    rows.cover(smallest, largest);
+    labels.claim(ColumnType.FLOAT64);
+    groups.claim(ColumnType.INT64);
+    lengths.claim(ColumnType.INT32);
+    indices.claimUpTo(largest);
+    values.claim(ColumnType.FLOAT64);
+  }
+
+  @Override
+  public void store() {
+    labels.store();
+    groups.store();
+    lengths.store();
+    indices.store();
+    values.store();
   }
 
   private void readLabel(Tokens text) {

@@ -1,5 +1,6 @@
 package io.ghist.format;
 
+import java.util.concurrent.atomic.LongAdder;
 import io.ghist.data.ColumnType;
 import io.ghist.data.SparseMatrix;
 import io.ghist.data.Table;
@@ -51,19 +52,14 @@ final class MatrixMarketFiles {
       throw text.failure(
           sizeLine, "the table has more rows than the limit of " + Integer.MAX_VALUE);
     }
-    long written = 0;
-    for (MatrixMarketParser.Block block :
-        text.rest(() -> new MatrixMarketParser(header, before, scratch))) {
-      rows.add(block.rows());
-      columns.add(block.columns());
-      values.add(block.values());
-      written += block.written();
-    }
-    if (written != header.entries()) {
+    MatrixMarketParser.Triples triples = new MatrixMarketParser.Triples(rows, columns, values);
+    LongAdder written = new LongAdder();
+    text.rest(() -> new MatrixMarketParser(header, before, triples, written, scratch));
+    if (written.sum() != header.entries()) {
       throw text.failure(
           sizeLine,
           "the size line declares %d entries, but the file has %d; correct it, or copy the file again"
-              .formatted(header.entries(), written));
+              .formatted(header.entries(), written.sum()));
     }
     rowCount += header.rows();
   }

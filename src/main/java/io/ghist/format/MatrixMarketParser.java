@@ -1,45 +1,59 @@
 package io.ghist.format;
 
+import io.ghist.data.ColumnType;
+import java.util.concurrent.atomic.LongAdder;
 import io.ghist.format.MatrixMarketHeader.Field;
 import io.ghist.format.MatrixMarketHeader.Symmetry;
-import java.util.function.Function;
 
 /** Parses blocks of {@code row column [value]} lines, on one thread. */
-final class MatrixMarketParser implements Function<Tokens, MatrixMarketParser.Block> {
+final class MatrixMarketParser implements TextFile.Parser {
   /**
-   * The entries of a block, with their mirror images.
+   * The entries of all blocks, with their mirror images.
    *
    * @param rows rows of the table, from 0
    * @param columns columns as the file writes them, from 1
-   * @param written the number of entries in the text
    */
-  record Block(Span rows, Span columns, Span values, long written) {}
+  record Triples(Spans rows, Spans columns, Spans values) {}
 
   private final MatrixMarketHeader header;
   private final long rowsBefore;
   private final SpanBuilder rows;
   private final SpanBuilder columns;
   private final SpanBuilder values;
+  private final LongAdder written;
 
-  MatrixMarketParser(MatrixMarketHeader header, long rowsBefore, Scratch scratch) {
+  /** Adds the number of entries in the text to {@code written}. */
+  MatrixMarketParser(
+      MatrixMarketHeader header, long rowsBefore, Triples triples, LongAdder written, Scratch scratch) {
+    this.written = written;
     this.header = header;
     this.rowsBefore = rowsBefore;
-    rows = new SpanBuilder(scratch);
-    columns = new SpanBuilder(scratch);
-    values = new SpanBuilder(scratch);
+    rows = new SpanBuilder(triples.rows, scratch);
+    columns = new SpanBuilder(triples.columns, scratch);
+    values = new SpanBuilder(triples.values, scratch);
   }
 
   @Override
-  public Block apply(Tokens text) {
-    long written = 0;
-    for (; text.nextLine(); written++) {
+  public void parse(Tokens text) {
+    long entries = 0;
+    for (; text.nextLine(); entries++) {
       readEntry(text);
     }
-    return new Block(
-        rows.takeUpTo(Integer.MAX_VALUE),
-        columns.takeUpTo(header.columns()),
-        values.take(header.field().type()),
-        written);
+    written.add(entries);
+  }
+
+  @Override
+  public void claim() {
+    rows.claim(ColumnType.INT32);
+    columns.claimUpTo(header.columns());
+    values.claim(header.field().type());
+  }
+
+  @Override
+  public void store() {
+    rows.store();
+    columns.store();
+    values.store();
   }
 
   private void readEntry(Tokens text) {

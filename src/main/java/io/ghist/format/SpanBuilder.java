@@ -9,12 +9,15 @@ import java.util.Arrays;
 
 /** Collects one thread's numbers from one block of text after another. */
 final class SpanBuilder {
+  private final Spans target;
   private final Scratch scratch;
+  private Span claimed = new Span(ColumnType.INT32, MemorySegment.NULL);
   private long[] numbers = new long[1 << 10];
   private int[] narrow = {};
   private int size;
 
-  SpanBuilder(Scratch scratch) {
+  SpanBuilder(Spans target, Scratch scratch) {
+    this.target = target;
     this.scratch = scratch;
   }
 
@@ -33,26 +36,27 @@ final class SpanBuilder {
     return size;
   }
 
-  /** Moves the numbers off the heap, as the bits of an 8-byte type. */
-  Span take(ColumnType type) {
-    MemorySegment bytes = scratch.allocate((long) size * Long.BYTES);
-    MemorySegment.copy(numbers, 0, bytes, JAVA_LONG_UNALIGNED, 0, size);
-    size = 0;
-    return new Span(type, bytes);
+  /** Claims the next places of the target, for the bits of an 8-byte type or for int32. */
+  void claim(ColumnType type) {
+    claimed = target.extend(type, size, scratch);
   }
 
-  /** Moves numbers from 0 to {@code largest} off the heap, in 4 bytes each if they fit. */
-  Span takeUpTo(long largest) {
-    if (largest > Integer.MAX_VALUE) {
-      return take(ColumnType.INT64);
+  /** As {@link #claim}, for numbers from 0 to {@code largest}, in 4 bytes each if they fit. */
+  void claimUpTo(long largest) {
+    claim(largest > Integer.MAX_VALUE ? ColumnType.INT64 : ColumnType.INT32);
+  }
+
+  /** Moves the numbers to the places that were claimed. */
+  void store() {
+    if (claimed.type() == ColumnType.INT32) {
+      narrow = narrow.length < size ? new int[numbers.length] : narrow;
+      for (int i = 0; i < size; i++) {
+        narrow[i] = (int) numbers[i];
+      }
+      MemorySegment.copy(narrow, 0, claimed.bytes(), JAVA_INT_UNALIGNED, 0, size);
+    } else {
+      MemorySegment.copy(numbers, 0, claimed.bytes(), JAVA_LONG_UNALIGNED, 0, size);
     }
-    MemorySegment bytes = scratch.allocate((long) size * Integer.BYTES);
-    narrow = narrow.length < size ? new int[numbers.length] : narrow;
-    for (int i = 0; i < size; i++) {
-      narrow[i] = (int) numbers[i];
-    }
-    MemorySegment.copy(narrow, 0, bytes, JAVA_INT_UNALIGNED, 0, size);
     size = 0;
-    return new Span(ColumnType.INT32, bytes);
   }
 }

@@ -26,6 +26,27 @@ final class Spans {
   private long size;
   private @Nullable Span lasting;
 
+  /** Holds all numbers so far from its start, or is null. */
+  private @Nullable Span room;
+
+  /** Sets room aside for the numbers of {@link #extend}. If it suffices, they need no joining. */
+  void expect(ColumnType type, long count, Arena arena) {
+    room = new Span(type, NativeMemory.allocate(arena, count * type.bytes()));
+  }
+
+  /** Appends places for the caller to fill. */
+  Span extend(ColumnType type, int count, Scratch scratch) {
+    if (room != null && (room.type() != type || count > room.size() - size)) {
+      room = null;
+    }
+    Span places =
+        room != null
+            ? room.slice(size, count)
+            : new Span(type, scratch.allocate((long) count * type.bytes()));
+    add(places);
+    return places;
+  }
+
   /** Appends numbers whose memory goes before the table does. */
   void add(Span span) {
     for (long from = 0; from < span.size(); from += NUMBERS_PER_TASK) {
@@ -70,14 +91,20 @@ final class Spans {
     if (lasting != null) {
       return lasting.bytes();
     }
+    if (room != null) {
+      return room.slice(0, size).bytes();
+    }
     MemorySegment joined = NativeMemory.allocate(arena, size * type.bytes());
     forEach(job, (span, start) -> joined.asSlice(start * type.bytes()).copyFrom(span.bytes()));
     return joined;
   }
 
-  /** Returns one int32 for each number. */
+  /** Returns one int32 for each number, which may take that number's place. */
   MemorySegment map(LongToIntFunction function, Arena arena, Job job) {
-    MemorySegment mapped = NativeMemory.allocate(arena, size * Integer.BYTES);
+    MemorySegment mapped =
+        room != null && room.type() == ColumnType.INT32
+            ? join(ColumnType.INT32, arena, job)
+            : NativeMemory.allocate(arena, size * Integer.BYTES);
     forEach(
         job,
         (span, start) -> {

@@ -16,6 +16,8 @@ abstract class TextBlocks implements AutoCloseable {
   static final int BYTES = 1 << 18;
 
   private static final int MAX_LINE = 1 << 30;
+  private static final int MAX_SAMPLES = 64;
+  private static final int SAMPLE_BYTES = 1 << 10;
 
   /**
    * Typical of gzip on numbers. It only decides how many threads to wake and how much room to make.
@@ -45,6 +47,22 @@ abstract class TextBlocks implements AutoCloseable {
 
   static long expected(InputFile file, int blockBytes) {
     return Math.ceilDiv(file.storedBytes() * (file.isGzip() ? INFLATION : 1), blockBytes);
+  }
+
+  /** Estimates how often a character occurs in a text, from samples that are spread over it. */
+  static long estimate(MemorySegment text, char character) {
+    int samples = Math.clamp(text.byteSize() / BYTES, 1, MAX_SAMPLES);
+    long stride = text.byteSize() / samples;
+    byte[] sample = new byte[(int) Math.min(SAMPLE_BYTES, stride)];
+    long found = 0;
+    for (int i = 0; i < samples; i++) {
+      long middle = i * stride + (stride - sample.length) / 2;
+      MemorySegment.copy(text, JAVA_BYTE, middle, sample, 0, sample.length);
+      for (byte each : sample) {
+        found += each == character ? 1 : 0;
+      }
+    }
+    return found * stride / sample.length;
   }
 
   @Override

@@ -4,12 +4,6 @@ import io.ghist.support.GHistException;
 import io.ghist.support.Job;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +13,16 @@ import org.jspecify.annotations.Nullable;
  * reports the first, with its line, however the blocks fell to the threads.
  */
 final class TextFile implements AutoCloseable {
-  private record Outcome<T>(@Nullable T parsed, long lines, Tokens.@Nullable Fault fault) {}
+  /** Parses one thread's blocks, each in three steps. */
+  interface Parser {
+    void parse(Tokens block);
+
+    /** Claims the places of what it parsed. Blocks do so one at a time, in the file's order. */
+    void claim();
+
+    /** Moves what it parsed to those places. */
+    void store();
+  }
 
   private final TextBlocks blocks;
   private final char comment;
@@ -28,6 +31,7 @@ final class TextFile implements AutoCloseable {
   /** The block that holds the first line. */
   private final Tokens opening;
 
+  private int openingNumber = -1;
   private long linesBefore;
 
   TextFile(InputFile file, char comment, Arena arena, Job job) {
@@ -45,6 +49,7 @@ final class TextFile implements AutoCloseable {
       if (blocks.load(opening) < 0) {
         return null;
       }
+      openingNumber++;
     }
     try {
       return parser.apply(opening);
@@ -53,48 +58,57 @@ final class TextFile implements AutoCloseable {
     }
   }
 
-  /** Returns the number of the line that {@link #firstLine} found. */
+  /** Returns the number of the line that {@link #firstLine} found, until {@link #rest}. */
   long line() {
     return linesBefore + opening.line() + 1;
   }
 
-  /** Returns, in order, what a parser per thread makes of all that has not been read yet. */
-  <T> List<T> rest(Supplier<Function<Tokens, T>> parsers) {
-    Map<Integer, Outcome<T>> outcomes = new TreeMap<>();
-    AtomicBoolean stop = new AtomicBoolean();
+  /** Has a parser per thread go through all that has not been read yet. */
+  void rest(Supplier<Parser> parsers) {
+    Turns turns = new Turns(openingNumber);
     job.forEach(
         (int) Math.min(job.threads(), blocks.expectedBlocks()),
         worker -> {
-          Function<Tokens, T> parser = parsers.get();
           try {
-            Tokens block = worker == 0 ? opening : new Tokens(comment);
-            int number = -1;
-            boolean loaded = worker == 0;
-            while (loaded || (!stop.get() && (number = blocks.load(block)) >= 0)) {
-              loaded = false;
-              job.checkInterrupt();
-              Outcome<T> outcome = parse(parser, block);
-              synchronized (outcomes) {
-                outcomes.put(number, outcome);
-              }
-              if (outcome.fault != null) {
-                return;
-              }
-            }
-          } finally {
-            stop.set(true);
+            parseBlocks(parsers.get(), worker == 0, turns);
+          } catch (RuntimeException | Error e) {
+            turns.abandon();
+            throw e;
           }
         });
-    List<T> parsed = new ArrayList<>();
-    long lines = linesBefore;
-    for (Outcome<T> outcome : outcomes.values()) {
-      if (outcome.fault != null) {
-        throw failure(lines + outcome.fault.line + 1, outcome.fault.getMessage());
-      }
-      parsed.add(Objects.requireNonNull(outcome.parsed));
-      lines += outcome.lines;
+  }
+
+  private void parseBlocks(Parser parser, boolean opens, Turns turns) {
+    Tokens block = opens ? opening : new Tokens(comment);
+    boolean going = !opens || parse(parser, block, openingNumber, turns);
+    for (int number; going && (number = blocks.load(block)) >= 0; ) {
+      going = parse(parser, block, number, turns);
     }
-    return parsed;
+  }
+
+  /** Returns false if another block has failed. */
+  private boolean parse(Parser parser, Tokens block, int number, Turns turns) {
+    job.checkInterrupt();
+    try {
+      parser.parse(block);
+    } catch (Tokens.Fault fault) {
+      return turns.take(
+          number,
+          () -> {
+            throw failure(linesBefore + fault.line + 1, fault.getMessage());
+          });
+    }
+    boolean claimed =
+        turns.take(
+            number,
+            () -> {
+              linesBefore += block.line();
+              parser.claim();
+            });
+    if (claimed) {
+      parser.store();
+    }
+    return claimed;
   }
 
   GHistException failure(long line, @Nullable String problem) {
@@ -113,14 +127,5 @@ final class TextFile implements AutoCloseable {
   @Override
   public void close() {
     blocks.close();
-  }
-
-  private static <T> Outcome<T> parse(Function<Tokens, T> parser, Tokens block) {
-    try {
-      T parsed = parser.apply(block);
-      return new Outcome<>(parsed, block.line(), null);
-    } catch (Tokens.Fault fault) {
-      return new Outcome<>(null, 0, fault);
-    }
   }
 }

@@ -164,6 +164,20 @@ class LibsvmFilesTest {
     assertThat(Cells.read(write(name, text))).isEqualTo(SlowParsers.libsvm(text));
   }
 
+  @Test
+  void entriesOutgrowTheRoomThatASampleSuggests() throws IOException {
+    String rows = TextSamples.libsvm(new Random(3), 600, 40, false);
+    String text = rows + "# 1:1 and a remark\n".repeat(100) + rows;
+    assertThat(text.length()).as("one sample, in the middle").isBetween(TextBlocks.BYTES, 2 * TextBlocks.BYTES - 1);
+    assertThat(Cells.read(write("a", text)).entries()).isEqualTo(SlowParsers.libsvm(text).entries());
+  }
+
+  @Test
+  void anIndexBeyondInt32LeavesTheRoomOfThoseBeforeIt() throws IOException {
+    String text = TextSamples.libsvm(new Random(4), 2000, 40, false) + "1 4000000000:2\n";
+    assertThat(Cells.read(write("a", text)).entries()).isEqualTo(SlowParsers.libsvm(text).entries());
+  }
+
   @ParameterizedTest
   @CsvSource({"agaricus.libsvm, 6513, 126, 143286", "a9a.libsvm.gz, 32560, 122, 451578"})
   void publicFiles(String name, long rows, int features, int entries) throws IOException {
