@@ -1,6 +1,5 @@
 package io.ghist;
 
-import java.util.SplittableRandom;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -24,6 +23,7 @@ import io.ghist.testing.TestDevices;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -113,10 +113,13 @@ class SparseInputTest {
             2,
             IntStream.rangeClosed(0, rows).map(row -> 2 * row).toArray(),
             IntStream.range(0, 2 * rows).map(i -> i % 2).toArray(),
-            IntStream.range(0, 2 * rows).mapToDouble(i -> (i % 2 == 0 ? first : second)[i / 2]).toArray());
+            IntStream.range(0, 2 * rows)
+                .mapToDouble(i -> (i % 2 == 0 ? first : second)[i / 2])
+                .toArray());
     GHist ghist = TestDevices.CPU.builder().layout(Layout.SPARSE).threads(5).build();
     try (GHistIndexMatrix index = ghist.index(matrix)) {
-      assertThat(index.column(0)).isEqualTo(Arrays.stream(first).mapToInt(x -> (int) x + 2).toArray());
+      assertThat(index.column(0))
+          .isEqualTo(Arrays.stream(first).mapToInt(x -> (int) x + 2).toArray());
       assertThat(index.column(1)).isEqualTo(Arrays.stream(second).mapToInt(x -> (int) x).toArray());
     }
   }

@@ -1,6 +1,5 @@
 package io.ghist.compute;
 
-
 /** Searches among keys in non-decreasing order. */
 public final class SortedKeys {
   private SortedKeys() {}

@@ -74,7 +74,8 @@ final class LibsvmFiles {
             .matrix(pointers(arena, job), joined, source, 0);
     List<HostColumn> columns = new ArrayList<>();
     columns.add(
-        HostColumn.wrap(LABEL, ColumnType.FLOAT64, rows.labels.join(ColumnType.FLOAT64, arena, job)));
+        HostColumn.wrap(
+            LABEL, ColumnType.FLOAT64, rows.labels.join(ColumnType.FLOAT64, arena, job)));
     boolean grouped = rows.groups.size() > 0;
     if (grouped) {
       columns.add(

@@ -1,6 +1,5 @@
 package io.ghist.format;
 
-import java.util.concurrent.atomic.LongAdder;
 import io.ghist.data.ColumnType;
 import io.ghist.data.SparseMatrix;
 import io.ghist.data.Table;
@@ -8,6 +7,7 @@ import io.ghist.support.Job;
 import java.lang.foreign.Arena;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.LongAdder;
 
 /**
  * Reads Matrix Market coordinate files as one table of triples. No allocation follows the counts in

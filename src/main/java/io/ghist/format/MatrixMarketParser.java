@@ -1,9 +1,9 @@
 package io.ghist.format;
 
 import io.ghist.data.ColumnType;
-import java.util.concurrent.atomic.LongAdder;
 import io.ghist.format.MatrixMarketHeader.Field;
 import io.ghist.format.MatrixMarketHeader.Symmetry;
+import java.util.concurrent.atomic.LongAdder;
 
 /** Parses blocks of {@code row column [value]} lines, on one thread. */
 final class MatrixMarketParser implements TextFile.Parser {
@@ -24,7 +24,11 @@ final class MatrixMarketParser implements TextFile.Parser {
 
   /** Adds the number of entries in the text to {@code written}. */
   MatrixMarketParser(
-      MatrixMarketHeader header, long rowsBefore, Triples triples, LongAdder written, Scratch scratch) {
+      MatrixMarketHeader header,
+      long rowsBefore,
+      Triples triples,
+      LongAdder written,
+      Scratch scratch) {
     this.written = written;
     this.header = header;
     this.rowsBefore = rowsBefore;

@@ -1,8 +1,8 @@
 package io.ghist.support;
 
-import java.util.concurrent.atomic.AtomicLong;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Large off-heap blocks that the caller overwrites in full. {@link Arena#allocate} zeroes a block

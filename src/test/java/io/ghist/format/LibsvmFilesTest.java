@@ -168,14 +168,18 @@ class LibsvmFilesTest {
   void entriesOutgrowTheRoomThatASampleSuggests() throws IOException {
     String rows = TextSamples.libsvm(new Random(3), 600, 40, false);
     String text = rows + "# 1:1 and a remark\n".repeat(100) + rows;
-    assertThat(text.length()).as("one sample, in the middle").isBetween(TextBlocks.BYTES, 2 * TextBlocks.BYTES - 1);
-    assertThat(Cells.read(write("a", text)).entries()).isEqualTo(SlowParsers.libsvm(text).entries());
+    assertThat(text.length())
+        .as("one sample, in the middle")
+        .isBetween(TextBlocks.BYTES, 2 * TextBlocks.BYTES - 1);
+    assertThat(Cells.read(write("a", text)).entries())
+        .isEqualTo(SlowParsers.libsvm(text).entries());
   }
 
   @Test
   void anIndexBeyondInt32LeavesTheRoomOfThoseBeforeIt() throws IOException {
     String text = TextSamples.libsvm(new Random(4), 2000, 40, false) + "1 4000000000:2\n";
-    assertThat(Cells.read(write("a", text)).entries()).isEqualTo(SlowParsers.libsvm(text).entries());
+    assertThat(Cells.read(write("a", text)).entries())
+        .isEqualTo(SlowParsers.libsvm(text).entries());
   }
 
   @ParameterizedTest

@@ -1,13 +1,13 @@
 package io.ghist.compute.cpu;
 
-import java.util.concurrent.atomic.LongAdder;
-import java.util.Arrays;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 
 import io.ghist.compute.Binning;
 import io.ghist.index.SparseCodes;
 import io.ghist.support.Job;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.concurrent.atomic.LongAdder;
 
 /**
  * Bins the columns of a {@link SparseSession}. A column's codes take the place of its values, side
@@ -31,7 +31,11 @@ final class ColumnCoder {
   private final LongAdder[] dropped;
 
   ColumnCoder(
-      SparseSession session, Scatter byColumn, Binning binning, MemorySegment cells, int cellBytes) {
+      SparseSession session,
+      Scatter byColumn,
+      Binning binning,
+      MemorySegment cells,
+      int cellBytes) {
     this.session = session;
     this.byColumn = byColumn;
     columns = byColumn.bucketStarts().length - 1;
@@ -60,7 +64,7 @@ final class ColumnCoder {
   long[] cursors(int part) {
     long[] cursors = byColumn.cursors(part);
     long[] starts = byColumn.bucketStarts();
-    long spare = cellBytes / Integer.BYTES - 1;
+    long spare = cellBytes / Integer.BYTES - 1L;
     for (int column = 0; column < columns; column++) {
       cursors[column] += spare * starts[column];
     }

@@ -5,8 +5,7 @@ import io.ghist.support.Job;
 import java.util.Arrays;
 
 /** Follows the rows into the columns again, to fetch the codes that their entries got there. */
-record RowCollector(
-    CompressedRows rows, ColumnCoder coder, boolean ordered, Job job)
+record RowCollector(CompressedRows rows, ColumnCoder coder, boolean ordered, Job job)
     implements SparseWriter.Source {
   @Override
   public int parts() {
