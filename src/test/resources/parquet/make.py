@@ -149,3 +149,25 @@ for name, options in {
 }.items():
     pages = {"row_group_size": 250, "data_page_size": 1, "write_batch_size": 50}
     write(f"encoding-{name}", kinds, **pages, **options)
+
+
+def quirk(name, changes, **options):
+    """Writes twenty sevens, and replaces bytes of their pages with as many others."""
+    sevens = {"x": pa.array([7] * 20, pa.int32())}
+    write(f"quirk-{name}", sevens, compression="none", store_schema=False, **options)
+    with open(f"quirk-{name}.parquet", "r+b") as file:
+        content = file.read()
+        for old, new in changes.items():
+            assert bytes.fromhex(old) in content
+            content = content.replace(bytes.fromhex(old), bytes.fromhex(new), 1)
+        file.seek(0)
+        file.write(content)
+
+
+seven = "07000000"
+quirk("no-codes", {"2801 01 2800": "2801 00 0000"})
+quirk("level-name", {"1506 1506": "1508 1508"})
+quirk("dictionary-name", {"4c 1502 1500": "4c 1502 1510"})
+quirk("bit-packed", {"1506 1506": "1508 1508", "02000000 2801": "fffff0 01 2800"})
+no_levels = {"1504 1500 12": "1500 1500 12", "2801" + 20 * seven: 20 * seven + "0000"}
+quirk("no-levels", no_levels, use_dictionary=False, data_page_version="2.0")

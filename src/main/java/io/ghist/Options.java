@@ -1,6 +1,7 @@
 package io.ghist;
 
 import io.ghist.data.Absent;
+import io.ghist.data.Table;
 import io.ghist.format.ReadOptions;
 import io.ghist.format.TextSetting;
 import io.ghist.index.Blanks;
@@ -79,6 +80,11 @@ record Options(
   /** Returns a job for the calling thread. */
   Job newJob() {
     return new Job(threads, listener, memory);
+  }
+
+  /** Returns a job for the calling thread, with helpers only if they can read the table. */
+  Job newJob(Table table) {
+    return table.isConfined() ? new Job(1, listener, memory) : newJob();
   }
 
   Blanks blanks() {

@@ -84,9 +84,9 @@ final class Pipeline {
       @Nullable HistogramCuts saved,
       Scratch scratch,
       Function<Pipeline, T> goal) {
-    Job job = options.newJob();
+    Job job = options.newJob(table);
     Preparation prepared = new Preparation(table, options, saved, scratch, job);
-    Backend backend = options.device().backendFor(prepared.input, options.threads());
+    Backend backend = options.device().backendFor(prepared.input, job.threads());
     job.listener().device(backend.name());
     try (Session session = backend.open(prepared.input, job)) {
       return goal.apply(new Pipeline(table, options, saved, prepared, session, job));

@@ -1,10 +1,14 @@
 package io.ghist;
 
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ghist.data.Column;
+import io.ghist.data.ColumnType;
+import io.ghist.data.HostColumn;
+import io.ghist.data.SparseMatrix;
 import io.ghist.data.Table;
 import io.ghist.index.GHistIndexMatrix;
 import io.ghist.support.GHistException;
@@ -15,7 +19,10 @@ import io.ghist.testing.OnBothBackEnds;
 import io.ghist.testing.Samples;
 import io.ghist.testing.TestDevices;
 import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
@@ -107,6 +114,35 @@ class InputKindsTest {
           .isInstanceOf(GHistException.class)
           .hasMessageContainingAll("Binary", "'city'", "ignore");
       assertThat(GHist.builder().ignore("city").build().cuts(batch).features()).hasSize(1);
+    }
+  }
+
+  @OnBothBackEnds
+  void memoryOfAConfinedArena(TestDevices device) {
+    int count = 300_000;
+    int[] rows = IntStream.range(0, count).map(entry -> entry * 7 % count).toArray();
+    int[] columns = IntStream.range(0, count).map(entry -> entry % 5).toArray();
+    double[] values = Arrays.stream(rows).asDoubleStream().toArray();
+    Column x = Column.of("x", values);
+    Column y = Column.of("y", values);
+    GHist ghist = device.builder().label("y").threads(4).build();
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment confined = arena.allocateFrom(JAVA_DOUBLE, values);
+      Column label = HostColumn.wrap("y", ColumnType.FLOAT64, confined);
+      Column feature = HostColumn.wrap("x", ColumnType.FLOAT64, confined);
+      SparseMatrix matrix =
+          SparseMatrix.coo(
+              count,
+              5,
+              MemorySegment.ofArray(rows),
+              MemorySegment.ofArray(columns),
+              ColumnType.FLOAT64,
+              confined);
+      checkSame(ghist.index(Table.of(x, label)), ghist.index(Table.of(x, y)));
+      checkSame(ghist.index(Table.of(feature, y)), ghist.index(Table.of(x, y)));
+      checkSame(
+          ghist.index(Table.of(matrix, y)),
+          ghist.index(Table.of(SparseMatrix.coo(count, 5, rows, columns, values), y)));
     }
   }
 

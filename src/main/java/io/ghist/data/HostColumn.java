@@ -118,6 +118,16 @@ public final class HostColumn implements Column {
     return Collections.unmodifiableList(Arrays.asList(chunks));
   }
 
+  boolean isConfined() {
+    for (Chunk chunk : chunks) {
+      if (NativeMemory.isConfined(chunk.values)
+          || (chunk.validity != null && NativeMemory.isConfined(chunk.validity))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Returns whether any chunk has a validity bitmap. */
   public boolean mayHaveNulls() {
     return nullable;

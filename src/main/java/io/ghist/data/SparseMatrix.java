@@ -3,6 +3,7 @@ package io.ghist.data;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import io.ghist.support.Internal;
+import io.ghist.support.NativeMemory;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.function.IntFunction;
@@ -202,6 +203,13 @@ public final class SparseMatrix {
       ColumnType type,
       MemorySegment values) {
     return new SparseMatrix(new Indices(rowIndices, rows), columns, indices, type, values, ARRAYS);
+  }
+
+  boolean isConfined() {
+    MemorySegment ofRows = rows instanceof Indices each ? each.indices : ((Pointers) rows).pointers;
+    return NativeMemory.isConfined(ofRows)
+        || NativeMemory.isConfined(indices)
+        || NativeMemory.isConfined(values);
   }
 
   /** Returns the number of rows. */

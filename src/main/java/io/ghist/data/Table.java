@@ -52,6 +52,9 @@ public final class Table {
     }
   }
 
+  /** A matrix in the caller's memory, which unlike that of a file costs nothing to get. */
+  private record Given(SparseMatrix get) implements Supplier<SparseMatrix> {}
+
   /** Few enough rows that they stay in the cache while each column takes its element. */
   private static final int TRANSPOSED_ROWS = 256;
 
@@ -107,7 +110,7 @@ public final class Table {
 
   /** Makes a table of sparse features and the columns for its label, weight and group. */
   public static Table of(SparseMatrix features, Column... columns) {
-    List<Sparse> sparse = List.of(new Sparse("features", features.rows(), () -> features));
+    List<Sparse> sparse = List.of(new Sparse("features", features.rows(), new Given(features)));
     return new Table("the table", List.of(columns), List.of(), sparse, Marks.NONE);
   }
 
@@ -197,6 +200,19 @@ public final class Table {
   @Internal
   public void checkUnchanged() {
     changeCheck.run();
+  }
+
+  /** Returns whether some of the memory belongs to an arena that only one thread may use. */
+  @Internal
+  public boolean isConfined() {
+    for (Column column : columns) {
+      if (column instanceof HostColumn host && host.isConfined()) {
+        return true;
+      }
+    }
+    return !sparse.isEmpty()
+        && sparse.getFirst().matrix instanceof Given given
+        && given.get.isConfined();
   }
 
   /** Returns the number of rows. */

@@ -36,7 +36,7 @@ final class ParquetCodec {
 
   /** Returns an array that starts with the {@code size} bytes that the stored ones stand for. */
   byte[] unpack(MemorySegment stored, int size) {
-    if (codec == CompressionCodec.UNCOMPRESSED) {
+    if (codec == CompressionCodec.UNCOMPRESSED || stored.byteSize() == 0) {
       ParquetPages.check(size == stored.byteSize(), ParquetPages.WRONG_LENGTH);
       return copy(stored);
     }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.hardwood.internal.metadata.DataPageHeader;
 import dev.hardwood.internal.metadata.DataPageHeaderV2;
-import dev.hardwood.internal.metadata.DictionaryPageHeader;
 import dev.hardwood.internal.metadata.PageHeader;
 import dev.hardwood.internal.reader.HardwoodContextImpl;
 import dev.hardwood.internal.thrift.PageHeaderReader;
@@ -131,12 +130,9 @@ final class ParquetPages {
     }
     int size = header.uncompressedPageSize();
     if (header.type() == PageType.DICTIONARY_PAGE) {
-      DictionaryPageHeader entries = requireNonNull(header.dictionaryPageHeader());
-      Encoding encoding = entries.encoding();
-      check(
-          encoding == Encoding.PLAIN || encoding == Encoding.PLAIN_DICTIONARY,
-          "a dictionary is not plain");
-      page.readDictionary(codec.unpack(stored.body, size), size, entries.numValues());
+      // A dictionary is plain, whichever encoding its header names.
+      int count = requireNonNull(header.dictionaryPageHeader()).numValues();
+      page.readDictionary(codec.unpack(stored.body, size), size, count);
     }
     page.start(slots(header));
     if (page.size() == 0) {
@@ -166,11 +162,15 @@ final class ParquetPages {
     page.readValues(header.encoding(), data, at, size);
   }
 
+  /** Levels that start with a length are taken for runs, whichever encoding the header names. */
   private static int endOfLevels(Encoding encoding, byte[] data, int from, int to) {
-    if (encoding != Encoding.RLE) {
-      throw new UnsupportedOperationException("its levels have the obsolete encoding " + encoding);
+    try {
+      return ParquetArray.endOfSection(data, from, to);
+    } catch (IllegalArgumentException e) {
+      throw encoding == Encoding.BIT_PACKED
+          ? new UnsupportedOperationException("its levels have the obsolete encoding BIT_PACKED", e)
+          : e;
     }
-    return ParquetArray.endOfSection(data, from, to);
   }
 
   /** The levels come first, and are never packed. */
@@ -182,7 +182,8 @@ final class ParquetPages {
     if (column.maxRepetitionLevel() > 0) {
       page.readRepetitions(levels, 0, middle);
     }
-    if (column.maxDefinitionLevel() > 0) {
+    // A page without nulls may leave its levels out.
+    if (column.maxDefinitionLevel() > 0 && levelsEnd != middle) {
       page.readDefinitions(levels, middle, levelsEnd);
     }
     MemorySegment values = stored.body.asSlice(levelsEnd);

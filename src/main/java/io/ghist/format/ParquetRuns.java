@@ -33,6 +33,11 @@ final class ParquetRuns {
 
   /** Reads the first {@code count} numbers. */
   void read(int[] numbers, int count) {
+    if (bits == 0) {
+      // The codes of a dictionary of one entry say nothing, and need not be there.
+      Arrays.fill(numbers, 0, count, 0);
+      return;
+    }
     for (int done = 0; done < count; ) {
       done = readRun(numbers, done, count);
     }
@@ -42,6 +47,7 @@ final class ParquetRuns {
     long header = header();
     boolean packed = (header & 1) != 0;
     long length = (header >>> 1) * (packed ? Byte.SIZE : 1);
+    check(length > 0, "a run is empty");
     check(length <= Integer.MAX_VALUE, "a run is too long");
     int to = from + (int) Math.min(length, count - from);
     if (packed) {

@@ -105,7 +105,13 @@ public final class Job {
     } catch (RuntimeException | Error e) {
       loop.fail(e);
     }
-    loop.run();
+    try {
+      loop.run();
+    } catch (OutOfMemoryError e) {
+      // Waiting for a turn takes memory, and helpers may be at work already.
+      loop.fail(e);
+      loop.takeTasks();
+    }
     loop.await(crew);
   }
 

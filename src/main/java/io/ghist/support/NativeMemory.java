@@ -20,7 +20,15 @@ public final class NativeMemory {
   /** The bytes of all large blocks so far. */
   private static final AtomicLong DEMAND = new AtomicLong();
 
+  /** Never started, so that it owns no arena. */
+  private static final Thread STRANGER = new Thread(null, () -> {}, "stranger", 0, false);
+
   private NativeMemory() {}
+
+  /** Returns whether only one thread may use a segment. */
+  public static boolean isConfined(MemorySegment segment) {
+    return !segment.isAccessibleBy(STRANGER);
+  }
 
   /** Returns memory of undefined content that lives until {@code arena} closes. */
   public static MemorySegment allocate(Arena arena, long bytes) {

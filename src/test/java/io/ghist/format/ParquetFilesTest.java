@@ -286,6 +286,25 @@ class ParquetFilesTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"no-codes", "no-levels", "level-name", "dictionary-name"})
+  void pagesThatLeaveOutOrMisnameWhatIsNotNeeded(String quirk) {
+    assertThat(texts(column(read("quirk-" + quirk), "x"))).isEqualTo(twentyTimes("7"));
+  }
+
+  @Test
+  void obsoleteLevelsAreRefusedByName() {
+    assertThatThrownBy(() -> read("quirk-bit-packed"))
+        .isInstanceOf(GHistException.class)
+        .hasMessageContaining("BIT_PACKED");
+  }
+
+  @Test
+  void anEmptyRunIsDamage() {
+    ParquetRuns runs = new ParquetRuns(new byte[] {1, 2, 1}, 0, 3, 1);
+    assertThatThrownBy(() -> runs.read(new int[1], 1)).hasMessageContaining("empty");
+  }
+
   @Test
   void everyConformanceFileIsRead() throws IOException {
     assertThat(SharedData.files("formats/parquet"))
