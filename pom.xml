@@ -24,7 +24,7 @@
     <smile.version>6.3.0</smile.version>
     <!-- What a build without Spark leaves out besides, unless the profile smile is on. -->
     <ghist.alsoExcluded>io/ghist/smile/**</ghist.alsoExcluded>
-    <ghist.testFlags>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</ghist.testFlags>
+    <ghist.testFlags>--enable-native-access=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</ghist.testFlags>
     <!-- The launcher, the benchmark and the lint each build in a folder of their own. -->
     <ghist.target>${project.basedir}/target</ghist.target>
   </properties>
@@ -169,7 +169,6 @@
           <compilerArgs>
             <!-- Linking each concatenation at run time costs a short command tens of milliseconds. -->
             <arg>-XDstringConcat=inline</arg>
-            <arg>--add-modules=jdk.incubator.vector</arg>
           </compilerArgs>
         </configuration>
       </plugin>
@@ -415,7 +414,7 @@
               <showWarnings>true</showWarnings>
               <compilerArgs combine.children="append">
                 <arg>-Werror</arg>
-                <arg>-Xlint:all,-processing,-classfile,-incubating</arg>
+                <arg>-Xlint:all,-processing,-classfile</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</arg>

@@ -2,7 +2,9 @@ package io.ghist.support;
 
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -16,9 +18,10 @@ public final class Job {
   private final ProgressListener listener;
   private final Memory memory;
 
-  private Phase phase = Phase.CUTS;
-  private long work;
-  private long done;
+  private final ReentrantLock reporting = new ReentrantLock();
+  private final AtomicLong done = new AtomicLong();
+  private volatile Phase phase = Phase.CUTS;
+  private volatile long work;
 
   /** Starts a job on the calling thread and {@code threads - 1} helpers. */
   public Job(int threads, ProgressListener listener) {
@@ -60,18 +63,31 @@ public final class Job {
   }
 
   /** Starts a phase that consists of {@code work} units. */
-  public synchronized void begin(Phase phase, long work) {
+  public void begin(Phase phase, long work) {
     this.phase = phase;
     this.work = work;
-    done = 0;
-    listener.progress(phase, 0);
+    done.set(0);
+    reporting.lock();
+    report();
   }
 
-  /** Counts units of the current phase as done. */
-  public synchronized void advance(long units) {
-    done += units;
-    if (units > 0) {
-      listener.progress(phase, Math.min(1, (double) done / work));
+  /** Counts units of the current phase as done. Only the last wait for the listener to be free. */
+  public void advance(long units) {
+    if (units > 0 && done.addAndGet(units) >= work) {
+      reporting.lock();
+      report();
+    } else if (units > 0 && reporting.tryLock()) {
+      report();
+    }
+  }
+
+  /** Tells the listener, and gives up the lock. */
+  private void report() {
+    try {
+      long units = done.get();
+      listener.progress(phase, units == 0 ? 0 : Math.min(1, (double) units / work));
+    } finally {
+      reporting.unlock();
     }
   }
 

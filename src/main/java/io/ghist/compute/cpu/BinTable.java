@@ -85,14 +85,14 @@ final class BinTable {
   }
 
   /** Turns the numbers from {@link #bin}, which hits are counted by, into the bins to store. */
-  void label(KeyBlock block, Lookup lookup) {
+  void label(KeyBlock block) {
     if (labels.length > 0) {
-      var _ = lookup.apply(labels, block.slots, block.size(), block.flagged);
+      var _ = Lookup.apply(labels, block);
     }
   }
 
   /** Writes each row's bin to the block's slots. An absent entry gets a number past the last. */
-  void bin(KeyBlock block, Lookup lookup) {
+  void bin(KeyBlock block) {
     if (table.length == 0) {
       block.search(cuts);
       return;
@@ -101,7 +101,7 @@ final class BinTable {
     int[] entries = block.slots;
     int[] flagged = block.flagged;
     long[] cuts = this.cuts;
-    for (int n = 0, count = lookup.apply(table, entries, block.size(), flagged); n < count; n++) {
+    for (int n = 0, count = Lookup.apply(table, block); n < count; n++) {
       int i = flagged[n];
       long key = block.key(i);
       int bin = ~entries[i];

@@ -124,11 +124,11 @@ final class ColumnCoder {
     for (long row = from; row < to; row += KeyBlock.ROWS) {
       int size = (int) Math.min(KeyBlock.ROWS, to - row);
       block.load(span, row, size);
-      table.bin(block, session.lookup);
+      table.bin(block);
       if (counter != null) {
         counter.count(block.slots, size);
       }
-      table.label(block, session.lookup);
+      table.label(block);
       if (binning.codes().encode(feature, block.slots, size, table.lastBin())) {
         countDropped(feature, span.from() + row, block.slots, size);
       }

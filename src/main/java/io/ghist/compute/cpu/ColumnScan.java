@@ -21,17 +21,15 @@ final class ColumnScan {
   private final Span span;
   private final boolean weighted;
   private final Query query;
-  private final Lookup lookup;
   private final Job job;
   private final Counts total;
   private final KeyLists lists;
   private final AtomicLong fingerprint = new AtomicLong();
 
-  ColumnScan(Span span, Query query, Lookup lookup, Job job) {
+  ColumnScan(Span span, Query query, Job job) {
     this.span = span;
     weighted = span.weights() != null;
     this.query = query;
-    this.lookup = lookup;
     this.job = job;
     total = new Counts(query, weighted);
     lists = new KeyLists(query, weighted);
@@ -176,7 +174,7 @@ final class ColumnScan {
     long[] low = probe.low();
     long[] high = probe.high();
     gatherer.makeRoom(lists);
-    for (int n = 0, hits = lookup.apply(table, ranges, block.size(), flagged); n < hits; n++) {
+    for (int n = 0, hits = Lookup.apply(table, block); n < hits; n++) {
       int i = flagged[n];
       long key = block.key(i);
       int range = ~ranges[i];

@@ -21,13 +21,11 @@ abstract sealed class CpuSession implements Session permits DenseSession, Sparse
 
   private static final long KEYS_PER_FEATURE = 64;
 
-  final Lookup lookup;
   final Job job;
   private final boolean weighted;
 
   CpuSession(Input input, Job job) {
     this.job = job;
-    lookup = Lookup.forEntries(input.entries());
     weighted = input.weighted();
   }
 
@@ -49,7 +47,7 @@ abstract sealed class CpuSession implements Session permits DenseSession, Sparse
   }
 
   private Answer answer(Query query) {
-    ColumnScan scan = new ColumnScan(span(query.feature()), query, lookup, job);
+    ColumnScan scan = new ColumnScan(span(query.feature()), query, job);
     Answer answer = scan.run();
     if (!(query instanceof Query.Sample)) {
       endPass(query.feature(), scan.fingerprint());

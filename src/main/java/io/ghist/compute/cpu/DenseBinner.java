@@ -35,17 +35,15 @@ final class DenseBinner {
   private final Span[] spans;
   private final Binning binning;
   private final MemorySegment target;
-  private final Lookup lookup;
   private final Job job;
   private final int perWord;
   private final long[][] hits;
   private final AtomicLongArray fingerprints;
 
-  DenseBinner(Span[] spans, Binning binning, MemorySegment target, Lookup lookup, Job job) {
+  DenseBinner(Span[] spans, Binning binning, MemorySegment target, Job job) {
     this.spans = spans;
     this.binning = binning;
     this.target = target;
-    this.lookup = lookup;
     this.job = job;
     perWord = Integer.SIZE / binning.bits();
     hits = binning.newHitCounts();
@@ -98,11 +96,11 @@ final class DenseBinner {
           int size = Math.min(KeyBlock.ROWS, rows - at);
           block.load(spans[first + f], firstRow + strip + at, size);
           sums[f] += block.fingerprint();
-          tables[f].bin(block, lookup);
+          tables[f].bin(block);
           if (f < counters.length) {
             counters[f].count(block.slots, size);
           }
-          tables[f].label(block, lookup);
+          tables[f].label(block);
           int[] word = words[at / KeyBlock.ROWS][f / perWord];
           pack(block.slots, size, tables[f].lastBin(), f % perWord * binning.bits(), word);
         }

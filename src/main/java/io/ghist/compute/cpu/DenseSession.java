@@ -60,7 +60,7 @@ final class DenseSession extends CpuSession implements Windowed {
       Binning binning, IntFunction<Span> spanOf, MemorySegment window, Taker taker) {
     Span[] spans = new Span[input.count()];
     Arrays.setAll(spans, feature -> spanOf.apply(feature).unweighted());
-    DenseBinner binner = new DenseBinner(spans, binning, window, lookup, job);
+    DenseBinner binner = new DenseBinner(spans, binning, window, job);
     long step = window.byteSize() / binning.rowBytes();
     for (long row = 0; row < input.rows(); row += step) {
       long rows = Math.min(step, input.rows() - row);

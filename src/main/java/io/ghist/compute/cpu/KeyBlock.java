@@ -38,7 +38,7 @@ final class KeyBlock {
   final long[] weights = new long[ROWS];
 
   /** The rows that a {@link Lookup} set aside. */
-  final int[] flagged = new int[ROWS + Lookup.SLACK];
+  final int[] flagged = new int[ROWS];
 
   private final byte[] bytes = new byte[ROWS];
   private final short[] shorts = new short[ROWS];
