@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.ghist.compute.opencl.DeviceTable;
 import io.ghist.data.Column;
 import io.ghist.data.ColumnType;
 import io.ghist.data.HostColumn;
@@ -138,6 +139,11 @@ class InputKindsTest {
               MemorySegment.ofArray(columns),
               ColumnType.FLOAT64,
               confined);
+      if (device == TestDevices.OPENCL) {
+        try (DeviceTable resident = TestDevices.openCl().upload(Table.of(feature, label))) {
+          checkSame(ghist.index(resident.table()), ghist.index(Table.of(x, y)));
+        }
+      }
       checkSame(ghist.index(Table.of(x, label)), ghist.index(Table.of(x, y)));
       checkSame(ghist.index(Table.of(feature, y)), ghist.index(Table.of(x, y)));
       checkSame(

@@ -7,6 +7,7 @@ import io.ghist.data.Table;
 import io.ghist.support.DeviceFailure;
 import io.ghist.support.Internal;
 import io.ghist.support.Job;
+import io.ghist.support.NativeMemory;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.jocl.CL;
@@ -98,7 +99,7 @@ public final class OpenClDevice {
             .map(column -> column instanceof HostColumn host ? host.withoutIdleBitmaps() : column)
             .toList();
     ColumnPacker packer = new ColumnPacker(columns, 0, table.rows());
-    ClBuffer buffer = packer.upload(open(), Job.quiet(), _ -> {});
+    ClBuffer buffer = packer.upload(open(), jobFor(table.isConfined()), _ -> {});
     return new DeviceTable(
         new Table(
             table.source(),
@@ -131,14 +132,18 @@ public final class OpenClDevice {
 
   /** Copies the memory to the start of a buffer, after all queued work, and waits for it. */
   public void write(DeviceBuffer buffer, MemorySegment source) {
-    boolean shared = source.isAccessibleBy(Thread.ofVirtual().unstarted(() -> {}));
+
     open()
         .transfers()
         .upload(
             own(buffer, "the buffer", source.byteSize()).handle(),
             source.byteSize(),
             (offset, stage) -> MemorySegment.copy(source, offset, stage, 0, stage.byteSize()),
-            shared ? Job.quiet() : new Job(1, (_, _) -> {}));
+            jobFor(NativeMemory.isConfined(source)));
+  }
+
+  private static Job jobFor(boolean confined) {
+    return confined ? new Job(1, (_, _) -> {}) : Job.quiet();
   }
 
   /** Waits until the work on {@link #queue} is done. */

@@ -68,13 +68,13 @@ final class Transfers {
 
   /** Fills any memory from a buffer. */
   void download(cl_mem buffer, long from, MemorySegment target, Job job) {
-    boolean shared = target.isAccessibleBy(Thread.ofVirtual().unstarted(() -> {}));
+
     download(
         buffer,
         from,
         target.byteSize(),
         (offset, stage) -> MemorySegment.copy(stage, 0, target, offset, stage.byteSize()),
-        shared ? job : new Job(1, job.listener()));
+        NativeMemory.isConfined(target) ? new Job(1, job.listener()) : job);
   }
 
   /** Shows some bytes of a buffer to {@code taker}, whose offsets count from the first of them. */
