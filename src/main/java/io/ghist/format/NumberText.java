@@ -109,8 +109,8 @@ final class NumberText {
       if (at + 2 * Long.BYTES <= text.length) {
         long word = Words.at(text, at);
         int length = Words.digits(word);
-        long next = Words.at(text, at + length);
-        int more = Words.digits(next);
+        long next = Words.at(text, at + Long.BYTES);
+        int more = Words.digits(next) & -(length >> 3);
         digits = (digits * TENS[length] + Words.value(word, length)) * TENS[more];
         digits += Words.value(next, more);
         at += length + more;
