@@ -1,8 +1,5 @@
 package io.ghist.compute;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -11,14 +8,14 @@ import java.lang.foreign.MemorySegment;
  */
 public final class Placer {
   private final int size;
-  private final MemorySegment target;
+  private final Scattered target;
   private final int[] ints;
   private final long[] longs;
 
   /** Takes the size of an item, 4 or 8, and the most items of a block. */
   public Placer(int size, MemorySegment target, int blockItems) {
     this.size = size;
-    this.target = target;
+    this.target = new Scattered(target);
     ints = new int[size == Integer.BYTES ? blockItems : 0];
     longs = new long[size == Integer.BYTES ? 0 : blockItems];
   }
@@ -37,21 +34,9 @@ public final class Placer {
   /** Places the first {@code count} items of the block. */
   public void place(int count, long[] places) {
     if (size == Integer.BYTES) {
-      place(ints, places, count, target);
+      target.put(places, count, ints);
     } else {
-      place(longs, places, count, target);
-    }
-  }
-
-  private static void place(int[] items, long[] at, int count, MemorySegment target) {
-    for (int i = 0; i < count; i++) {
-      target.setAtIndex(JAVA_INT_UNALIGNED, at[i], items[i]);
-    }
-  }
-
-  private static void place(long[] items, long[] at, int count, MemorySegment target) {
-    for (int i = 0; i < count; i++) {
-      target.setAtIndex(JAVA_LONG_UNALIGNED, at[i], items[i]);
+      target.put(places, count, longs);
     }
   }
 }

@@ -2,6 +2,8 @@ package io.ghist.compute;
 
 /** Searches among keys in non-decreasing order. */
 public final class SortedKeys {
+  private static final int KEYS_PER_CACHE_LINE = 8;
+
   private SortedKeys() {}
 
   /** Returns 1 if {@code a < b} and 0 if not, without a branch. */
@@ -14,6 +16,7 @@ public final class SortedKeys {
    * takes four at a time, so both arrays need room up to a multiple of 4.
    */
   public static void countEach(long[] sorted, long[] sought, int size, int[] counts) {
+    fetch(sorted, size);
     for (int i = 0; i < size; i += 4) {
       long keyA = sought[i];
       long keyB = sought[i + 1];
@@ -40,6 +43,7 @@ public final class SortedKeys {
 
   /** The same for keys of 32 bits, whose differences cannot overflow. */
   public static void countEach(long[] sorted, int[] sought, int size, int[] counts) {
+    fetch(sorted, size);
     for (int i = 0; i < size; i += 4) {
       long keyA = sought[i] + 1L;
       long keyB = sought[i + 1] + 1L;
@@ -61,6 +65,21 @@ public final class SortedKeys {
       counts[i + 1] = b + 1;
       counts[i + 2] = c + 1;
       counts[i + 3] = d + 1;
+    }
+  }
+
+  /**
+   * Brings the keys into the cache in order, where searches would wait for one line after another.
+   * Checking that order keeps the JIT from dropping the reads.
+   */
+  private static void fetch(long[] sorted, int searches) {
+    int falls = 0;
+    int end = (int) Math.min(sorted.length, (long) searches * KEYS_PER_CACHE_LINE);
+    for (int at = 0; at < end; at += KEYS_PER_CACHE_LINE) {
+      falls |= isLess(sorted[at], sorted[0]);
+    }
+    if (falls != 0) {
+      throw new IllegalArgumentException("the keys are not in order");
     }
   }
 

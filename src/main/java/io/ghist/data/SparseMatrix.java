@@ -20,6 +20,7 @@ public final class SparseMatrix {
   private static final long FREE_COLUMNS = 1 << 21;
 
   private static final long COLUMNS_PER_ENTRY = 16;
+  private static final int CHECKED_ROWS = 1 << 12;
 
   /** Which row each entry is in. */
   @Internal
@@ -270,11 +271,16 @@ public final class SparseMatrix {
 
   private static void check(Pointers rows, long entries) {
     require(rows.start(0) == 0, "the first row pointer must be 0, not " + rows.start(0));
-    for (long row = 0, count = rows.count(); row < count; row++) {
-      if (rows.start(row) > rows.start(row + 1)) {
-        throw new IllegalArgumentException(
-            "row %d runs backwards, from entry %d to %d"
-                .formatted(row, rows.start(row), rows.start(row + 1)));
+    long[] starts = new long[(int) Math.min(rows.count(), CHECKED_ROWS) + 1];
+    for (long first = 0; first < rows.count(); first += CHECKED_ROWS) {
+      int count = (int) Math.min(rows.count() - first, CHECKED_ROWS);
+      rows.readStarts(first, count + 1, starts);
+      for (int i = 0; i < count; i++) {
+        if (starts[i] > starts[i + 1]) {
+          throw new IllegalArgumentException(
+              "row %d runs backwards, from entry %d to %d"
+                  .formatted(first + i, starts[i], starts[i + 1]));
+        }
       }
     }
     long end = rows.start(rows.count());

@@ -1,5 +1,6 @@
 package io.ghist.format;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.util.Objects.requireNonNull;
 
 import io.ghist.data.Categories;
@@ -15,8 +16,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.channels.WritableByteChannel;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -127,19 +126,21 @@ public final class IndexWriter {
   }
 
   private void writeWaiting(long first, long rows) throws IOException {
-    ByteBuffer pointers =
-        ByteBuffer.allocate((int) (rows + 1) * Long.BYTES)
-            .order(ByteOrder.LITTLE_ENDIAN)
-            .putLong(0);
+    long[] pointers = new long[(int) rows + 1];
     long entries = 0;
+    int done = 0;
     for (GHistIndexMatrix.Chunk part : waiting) {
-      for (long at = 1; at <= part.rows(); at++) {
-        pointers.putLong(entries + part.rowStart(at));
+      MemorySegment starts = requireNonNull(part.rowPointers());
+      int count = (int) part.rows();
+      MemorySegment.copy(starts, JAVA_LONG_UNALIGNED, Long.BYTES, pointers, done + 1, count);
+      for (int at = 1; entries > 0 && at <= count; at++) {
+        pointers[done + at] += entries;
       }
-      entries += part.rowStart(part.rows());
+      done += count;
+      entries = pointers[done];
     }
     begin(first, rows, entries);
-    out.write(pointers.array());
+    out.write(MemorySegment.ofArray(pointers));
     arrow.endBuffer();
     for (GHistIndexMatrix.Chunk part : waiting) {
       out.write(part.bins());

@@ -1,5 +1,6 @@
 package io.ghist.format;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import io.ghist.support.GHistException;
@@ -19,6 +20,7 @@ import java.util.zip.ZipException;
 final class InputFile {
   private static final int HEAD_BYTES = 1 << 13;
   private static final int GZIP_BUFFER = 1 << 16;
+  private static final int MAX_LIKELY_INFLATION = 64;
 
   /** UTF-8's byte order mark, a char per byte. */
   private static final String BOM = "\u00ef\u00bb\u00bf";
@@ -61,6 +63,16 @@ final class InputFile {
 
   long storedBytes() {
     return stored.byteSize();
+  }
+
+  /** Returns the size of the content. That of gzip is its trailer's word, which may be far off. */
+  long likelyBytes() {
+    long size = stored.byteSize();
+    if (!isGzip()) {
+      return size;
+    }
+    long declared = Integer.toUnsignedLong(stored.get(JAVA_INT_UNALIGNED, size - Integer.BYTES));
+    return Math.min(declared, size * MAX_LIKELY_INFLATION);
   }
 
   /** Returns the content in one piece. Gzip goes through a temporary file. */

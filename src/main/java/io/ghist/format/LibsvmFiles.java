@@ -42,16 +42,13 @@ final class LibsvmFiles {
     }
   }
 
-  /** Lets the entries go straight to their last place. Room that stays unused is never touched. */
+  /** Lets the entries go straight to their last place. */
   private void makeRoom(List<InputFile> files, Arena arena, Job job) {
     long entries = 0;
     for (InputFile file : files) {
       job.checkInterrupt();
-      if (file.isGzip()) {
-        return;
-      }
-      long colons = TextBlocks.estimate(file.content(arena), ':');
-      entries += Math.min(colons + colons / SLACK, file.storedBytes() / MIN_ENTRY_BYTES);
+      long colons = TextBlocks.estimate(file, ':', arena);
+      entries += Math.min(colons + colons / SLACK, file.likelyBytes() / MIN_ENTRY_BYTES);
     }
     if (job.memory().hasRoomFor(entries * (Integer.BYTES + Double.BYTES))) {
       rows.indices.expect(ColumnType.INT32, entries, arena);

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
 /** Deals out a file's text in blocks of whole lines, to any number of threads. */
@@ -49,8 +50,12 @@ abstract class TextBlocks implements AutoCloseable {
     return Math.ceilDiv(file.storedBytes() * (file.isGzip() ? INFLATION : 1), blockBytes);
   }
 
-  /** Estimates how often a character occurs in a text, from samples that are spread over it. */
-  static long estimate(MemorySegment text, char character) {
+  /** Estimates how often a character occurs in a file. Of gzip it sees only the start. */
+  static long estimate(InputFile file, char character, Arena arena) {
+    MemorySegment text =
+        file.isGzip()
+            ? MemorySegment.ofArray(file.head().getBytes(StandardCharsets.ISO_8859_1))
+            : file.content(arena);
     int samples = Math.clamp(text.byteSize() / BYTES, 1, MAX_SAMPLES);
     long stride = text.byteSize() / samples;
     byte[] sample = new byte[(int) Math.min(SAMPLE_BYTES, stride)];
@@ -62,7 +67,7 @@ abstract class TextBlocks implements AutoCloseable {
         found += each == character ? 1 : 0;
       }
     }
-    return found * stride / sample.length;
+    return found * (file.likelyBytes() / samples) / sample.length;
   }
 
   @Override

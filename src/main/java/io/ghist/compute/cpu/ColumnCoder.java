@@ -3,6 +3,7 @@ package io.ghist.compute.cpu;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 
 import io.ghist.compute.Binning;
+import io.ghist.compute.Scattered;
 import io.ghist.index.SparseCodes;
 import io.ghist.support.Job;
 import java.lang.foreign.MemorySegment;
@@ -24,6 +25,7 @@ final class ColumnCoder {
   private final int columns;
   private final Binning binning;
   private final MemorySegment cells;
+  private final Scattered scattered;
   private final int cellBytes;
   private final long[][] hits;
 
@@ -41,6 +43,7 @@ final class ColumnCoder {
     columns = byColumn.bucketStarts().length - 1;
     this.binning = binning;
     this.cells = cells;
+    scattered = new Scattered(cells);
     this.cellBytes = cellBytes;
     hits = binning.newHitCounts();
     dropped = new LongAdder[byColumn.parts()];
@@ -73,10 +76,7 @@ final class ColumnCoder {
 
   /** Reads the codes at some places. */
   void collect(long[] places, int count, int[] codes) {
-    MemorySegment cells = this.cells;
-    for (int i = 0; i < count; i++) {
-      codes[i] = cells.getAtIndex(JAVA_INT_UNALIGNED, places[i]);
-    }
+    scattered.get(places, count, codes);
   }
 
   private void code(int column) {
