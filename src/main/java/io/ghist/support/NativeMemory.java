@@ -2,7 +2,6 @@ package io.ghist.support;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Large off-heap blocks that the caller overwrites in full. {@link Arena#allocate} zeroes a block
@@ -13,12 +12,6 @@ import java.util.concurrent.atomic.AtomicLong;
 public final class NativeMemory {
   private static final long HUGE_PAGE = 2 << 20;
   static final long ALIGNMENT = 64;
-
-  /** Zeroing so much takes as long as linking {@link LibC}, which a small process is spared. */
-  private static final long BEFORE_LINKING = 24 << 20;
-
-  /** The bytes of all large blocks so far. */
-  private static final AtomicLong DEMAND = new AtomicLong();
 
   /** Never started, so that it owns no arena. */
   private static final Thread STRANGER = new Thread(null, () -> {}, "stranger", 0, false);
@@ -35,7 +28,7 @@ public final class NativeMemory {
     if (arena instanceof LimitedArena limited) {
       return limited.block(bytes);
     }
-    if (bytes < 2 * HUGE_PAGE || DEMAND.addAndGet(bytes) < BEFORE_LINKING) {
+    if (bytes < 2 * HUGE_PAGE) {
       return arena.allocate(bytes, ALIGNMENT);
     }
     long block = LibC.malloc(bytes + HUGE_PAGE);
