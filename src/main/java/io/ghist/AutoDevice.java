@@ -38,6 +38,9 @@ final class AutoDevice {
 
   private static final double STAGING_PER_BYTE = 0.2;
 
+  /** The bus stands idle while one thread stages this much. */
+  private static final long FIRST_STAGE_BYTES = 3 << 20;
+
   private static final AutoDevice OF_PROCESS = new AutoDevice();
 
   /** The time that a running GPU would have saved so far. */
@@ -77,15 +80,21 @@ final class AutoDevice {
   }
 
   private static double onGpu(Input input, int cores) {
-    double perByte = Math.max(BUS_PER_BYTE, STAGING_PER_BYTE / cores);
+
     if (input instanceof SparseFeatures) {
       // Sparse input comes back twice, as sorted columns and as bins.
       return GPU_PER_SPARSE_BUILD
           + input.entries() * HOST_PER_SPARSE_ENTRY / cores
-          + 2.0 * input.bytes() * perByte;
+          + 2 * transfer(input.bytes(), cores);
     }
     return GPU_PER_BUILD
         + input.count() * HOST_PER_FEATURE / cores
-        + ((double) input.bytes() + input.entries()) * perByte;
+        + transfer(input.bytes(), cores)
+        + transfer(input.entries(), cores);
+  }
+
+  private static double transfer(long bytes, int cores) {
+    return bytes * Math.max(BUS_PER_BYTE, STAGING_PER_BYTE / cores)
+        + Math.min(bytes, FIRST_STAGE_BYTES) * STAGING_PER_BYTE;
   }
 }

@@ -17,7 +17,7 @@ class AutoDeviceTest {
   @Test
   void aSmallTableStaysOnTheCpuHoweverOftenItIsBuilt() {
     AutoDevice auto = new AutoDevice();
-    Input small = floats(10_000, 20);
+    Input small = floats(110_000, 28);
     for (int build = 0; build < 10_000; build++) {
       assertThat(auto.wantsGpu(small, CORES, /* started= */ true)).isFalse();
     }

@@ -31,6 +31,9 @@ final class Peers {
   static final List<String> ALL =
       Stream.concat(CPU.stream(), Stream.of(GPU_FROM_HOST, GPU_RESIDENT)).toList();
 
+  /** Taken before OpenCL is loaded, whose loader can cut OCL_ICD_FILENAMES short in place. */
+  private static final Map<String, String> ENVIRONMENT = System.getenv();
+
   private Peers() {}
 
   /** Returns the cost of each peer that is installed. The script says which are not. */
@@ -128,8 +131,10 @@ final class Peers {
 
   /** Runs a command, and returns the fields of each line it prints. */
   static List<String[]> run(List<String> command) throws IOException {
-    Process process =
-        new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+    ProcessBuilder builder =
+        new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
+    builder.environment().putAll(ENVIRONMENT);
+    Process process = builder.start();
     try (BufferedReader lines = process.inputReader()) {
       List<String[]> fields = lines.lines().map(line -> line.split("\t", 0)).toList();
       if (process.onExit().join().exitValue() != 0) {
