@@ -7,14 +7,13 @@ Each is a whole process. Its private memory is the peak of RssAnon, so this need
 
 import filecmp
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+from files import measure
 
 COLUMNS = 28
 BATCH_ROWS = 1 << 20
@@ -49,21 +48,6 @@ def write(path: Path, batches: int) -> None:
         for _ in range(batches):
             values = random.standard_normal((COLUMNS, BATCH_ROWS), dtype=np.float32)
             file.write_batch(pa.record_batch(list(values), schema=schema))
-
-
-def measure(*command: object) -> tuple[float, float]:
-    """Returns the seconds and the megabytes of private memory that a command takes."""
-    start = time.perf_counter()
-    peak = 0
-    with subprocess.Popen([str(word) for word in command], stdout=subprocess.DEVNULL) as process:
-        while process.poll() is None:
-            for line in Path(f"/proc/{process.pid}/status").read_text().splitlines():
-                if line.startswith("RssAnon:"):
-                    peak = max(peak, int(line.split()[1]))
-            time.sleep(0.01)
-    if process.returncode != 0:
-        sys.exit(f"{command[0]} failed")
-    return time.perf_counter() - start, peak * 1024 / 1e6
 
 
 def report(name: str, runs: list[tuple[float, float]]) -> None:

@@ -8,6 +8,7 @@ import io.ghist.compute.MemoryWatch;
 import io.ghist.compute.Session;
 import io.ghist.compute.SparseFeatures;
 import io.ghist.data.Absent;
+import io.ghist.data.CanonicalCopy;
 import io.ghist.data.Categories;
 import io.ghist.data.Column;
 import io.ghist.data.ColumnType;
@@ -130,7 +131,7 @@ final class Preparation {
                     role,
                     column.meaning() instanceof Categories
                         ? Categories.inOrderOfTexts(List.of(scratch.onHost(column)), arena)
-                        : scratch.onHost(column).copy(arena, job)));
+                        : CanonicalCopy.of(scratch.onHost(column), arena, job)));
     return copies;
   }
 

@@ -1,5 +1,6 @@
 package io.ghist.bench;
 
+import io.ghist.data.CanonicalCopy;
 import io.ghist.data.Categories;
 import io.ghist.data.HostColumn;
 import io.ghist.data.SparseMatrix;
@@ -83,7 +84,7 @@ final class Peers {
     for (int c = 0; c < table.columns().size(); c++) {
       try (Arena arena = Arena.ofShared()) {
         HostColumn column = (HostColumn) table.columns().get(c);
-        HostColumn.Chunk whole = column.copy(arena, Job.quiet()).chunks().getFirst();
+        HostColumn.Chunk whole = CanonicalCopy.of(column, arena, Job.quiet()).chunks().getFirst();
         write(
             folder.resolve(
                 (column.name().equals(Case.WEIGHT) ? Case.WEIGHT : c) + "." + column.type()),

@@ -44,12 +44,8 @@ public record SortedRows(
         tasks,
         task -> {
           long from = (long) task * ROWS_PER_TASK;
-          long[] starts = new long[(int) Math.min(rows - from, ROWS_PER_TASK) + 1];
-          copy.readStarts(from, starts.length, starts);
-          for (int i = 1; i < starts.length; i++) {
-            if (starts[i - 1] > starts[i]) {
-              throw ChangeCheck.changed(matrix);
-            }
+          if (copy.firstBackwards(from, Math.min(rows, from + ROWS_PER_TASK)).isPresent()) {
+            throw ChangeCheck.changed(matrix);
           }
         });
     if (copy.start(0) != 0 || copy.start(rows) != matrix.entries()) {

@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import io.ghist.support.GHistException;
 import io.ghist.support.Internal;
+import io.ghist.support.NativeMemory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.math.BigInteger;
@@ -98,7 +99,10 @@ public record Categories(List<String> texts, boolean ordered) implements Meaning
       part.forEachPresent((row, code) -> codes.setAtIndex(JAVA_INT, row, renumbered[(int) code]));
       chunks.add(
           new HostColumn.Chunk(
-              part.rows(), codes.asReadOnly(), part.copyBitmap(0, part.rows(), arena)));
+              part.rows(),
+              codes.asReadOnly(),
+              CanonicalCopy.bitmap(
+                  part, 0, part.rows(), bytes -> NativeMemory.allocate(arena, bytes))));
     }
     return new HostColumn(name, ColumnType.INT32, chunks).meaning(new Categories(texts, ordered));
   }

@@ -8,16 +8,13 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import io.ghist.support.Internal;
-import io.ghist.support.Job;
 import io.ghist.support.NativeMemory;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A view of a column in host memory, in one piece or as the chunks of many batches. */
@@ -33,9 +30,6 @@ public final class HostColumn implements Column {
 
   /** The most bits that one unaligned 8-byte read yields wherever they start. */
   private static final int BITS_PER_READ = 56;
-
-  private static final int BLOCK = 4096;
-  private static final int TASK_ROWS = 1 << 16;
 
   private final String name;
   private final ColumnType type;
@@ -232,71 +226,6 @@ public final class HostColumn implements Column {
         });
   }
 
-  /**
-   * Copies rows into one chunk whose bytes depend on the values alone: nulls hold zero, NaNs are
-   * alike, and there is a bitmap only if there is a null.
-   */
-  @Internal
-  public HostColumn copy(long row, long count, LongFunction<MemorySegment> memory, Job job) {
-    MemorySegment values = memory.apply(count * type.bytes());
-    MemorySegment bitmap = copyBitmap(row, count, memory);
-    job.forEach(
-        Math.toIntExact(Math.ceilDiv(count, TASK_ROWS)),
-        task -> {
-          long from = (long) task * TASK_ROWS;
-          int rows = (int) Math.min(TASK_ROWS, count - from);
-          MemorySegment part = values.asSlice(from * type.bytes(), (long) rows * type.bytes());
-          copyValues(row + from, rows, part);
-          unifyNaNs(part, rows);
-          if (bitmap != null) {
-            clearNulls(part, rows, bitmap.asSlice(from / Byte.SIZE));
-          }
-        });
-    return new HostColumn(
-        name, type, meaning, List.of(new Chunk(count, values.asReadOnly(), bitmap)));
-  }
-
-  /** As above, for all rows and into an arena. */
-  @Internal
-  public HostColumn copy(Arena arena, Job job) {
-    return copy(0, rows(), bytes -> NativeMemory.allocate(arena, bytes), job);
-  }
-
-  private void clearNulls(MemorySegment values, int rows, MemorySegment bitmap) {
-    int size = type.bytes();
-    for (long word = 0; word * 64 < rows; word++) {
-      for (long nulls = ~bitmap.getAtIndex(JAVA_LONG_UNALIGNED, word);
-          nulls != 0;
-          nulls &= nulls - 1) {
-        values.asSlice((word * 64 + Long.numberOfTrailingZeros(nulls)) * size, size).fill((byte) 0);
-      }
-    }
-  }
-
-  /** Returns the bitmap of some rows in whole words, or null if none of them is null. */
-  @Nullable MemorySegment copyBitmap(long row, long count, Arena arena) {
-    return copyBitmap(row, count, bytes -> NativeMemory.allocate(arena, bytes));
-  }
-
-  private @Nullable MemorySegment copyBitmap(
-      long row, long count, LongFunction<MemorySegment> memory) {
-    MemorySegment bitmap = null;
-    long[] words = new long[BLOCK / 64];
-    for (long done = 0; nullable && done < count; done += BLOCK) {
-      int length = (int) Math.min(BLOCK, count - done);
-      copyValidity(row + done, length, words);
-      for (int word = 0; word * 64 < length; word++) {
-        if (words[word] != -1) {
-          if (bitmap == null) {
-            bitmap = memory.apply(Math.ceilDiv(count, 64) * 8).fill((byte) -1);
-          }
-          bitmap.setAtIndex(JAVA_LONG_UNALIGNED, done / 64 + word, words[word]);
-        }
-      }
-    }
-    return bitmap == null ? null : bitmap.asReadOnly();
-  }
-
   /** Sees a row and its whole number. */
   interface Visitor {
     void visit(long row, long value);
@@ -333,24 +262,6 @@ public final class HostColumn implements Column {
   private int chunkOf(long row) {
     int found = Arrays.binarySearch(starts, row);
     return found >= 0 ? found : -found - 2;
-  }
-
-  private void unifyNaNs(MemorySegment values, int count) {
-    for (int i = 0; type == ColumnType.FLOAT16 && i < count; i++) {
-      if (Float.isNaN(Float.float16ToFloat(values.getAtIndex(JAVA_SHORT_UNALIGNED, i)))) {
-        values.setAtIndex(JAVA_SHORT_UNALIGNED, i, Float.floatToFloat16(Float.NaN));
-      }
-    }
-    for (int i = 0; type == ColumnType.FLOAT32 && i < count; i++) {
-      if (Float.isNaN(values.getAtIndex(JAVA_FLOAT_UNALIGNED, i))) {
-        values.setAtIndex(JAVA_FLOAT_UNALIGNED, i, Float.NaN);
-      }
-    }
-    for (int i = 0; type == ColumnType.FLOAT64 && i < count; i++) {
-      if (Double.isNaN(values.getAtIndex(JAVA_DOUBLE_UNALIGNED, i))) {
-        values.setAtIndex(JAVA_DOUBLE_UNALIGNED, i, Double.NaN);
-      }
-    }
   }
 
   private static boolean hasNull(Chunk chunk) {

@@ -6,6 +6,7 @@ import io.ghist.support.Internal;
 import io.ghist.support.NativeMemory;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.OptionalLong;
 import java.util.function.IntFunction;
 
 /**
@@ -43,6 +44,21 @@ public final class SparseMatrix {
     /** Reads the starts of {@code count} rows, the end counting as one, from a row on. */
     public void readStarts(long row, int count, long[] starts) {
       MemorySegment.copy(pointers, JAVA_LONG_UNALIGNED, row * Long.BYTES, starts, 0, count);
+    }
+
+    /** Returns the first of the rows {@code from} up to {@code to} that ends before it starts. */
+    public OptionalLong firstBackwards(long from, long to) {
+      long[] starts = new long[(int) Math.min(to - from, CHECKED_ROWS) + 1];
+      for (long first = from; first < to; first += CHECKED_ROWS) {
+        int count = (int) Math.min(to - first, CHECKED_ROWS);
+        readStarts(first, count + 1, starts);
+        for (int i = 0; i < count; i++) {
+          if (starts[i] > starts[i + 1]) {
+            return OptionalLong.of(first + i);
+          }
+        }
+      }
+      return OptionalLong.empty();
     }
 
     /** Returns the first row that starts at or after an entry, or {@link #count} if none does. */
@@ -271,17 +287,12 @@ public final class SparseMatrix {
 
   private static void check(Pointers rows, long entries) {
     require(rows.start(0) == 0, "the first row pointer must be 0, not " + rows.start(0));
-    long[] starts = new long[(int) Math.min(rows.count(), CHECKED_ROWS) + 1];
-    for (long first = 0; first < rows.count(); first += CHECKED_ROWS) {
-      int count = (int) Math.min(rows.count() - first, CHECKED_ROWS);
-      rows.readStarts(first, count + 1, starts);
-      for (int i = 0; i < count; i++) {
-        if (starts[i] > starts[i + 1]) {
-          throw new IllegalArgumentException(
-              "row %d runs backwards, from entry %d to %d"
-                  .formatted(first + i, starts[i], starts[i + 1]));
-        }
-      }
+    OptionalLong backwards = rows.firstBackwards(0, rows.count());
+    if (backwards.isPresent()) {
+      long row = backwards.getAsLong();
+      throw new IllegalArgumentException(
+          "row %d runs backwards, from entry %d to %d"
+              .formatted(row, rows.start(row), rows.start(row + 1)));
     }
     long end = rows.start(rows.count());
     require(

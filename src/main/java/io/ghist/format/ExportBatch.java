@@ -2,6 +2,7 @@ package io.ghist.format;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 
+import io.ghist.data.CanonicalCopy;
 import io.ghist.data.ColumnType;
 import io.ghist.data.HostColumn;
 import io.ghist.index.ColumnBlocks;
@@ -53,7 +54,9 @@ final class ExportBatch {
   void load(long row, int count) {
     rows = count;
     carried =
-        whole.stream().map(column -> column.copy(row, count, ExportBatch::onHeap, job)).toList();
+        whole.stream()
+            .map(column -> CanonicalCopy.of(column, row, count, ExportBatch::onHeap, job))
+            .toList();
     ColumnBlocks.forEach(index, row, count, job, this::store);
   }
 

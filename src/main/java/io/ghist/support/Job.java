@@ -30,7 +30,6 @@ public final class Job {
 
   /** The same, under a limit on memory. */
   public Job(int threads, ProgressListener listener, Memory memory) {
-
     this.memory = memory;
     this.threads = threads;
     this.listener = listener;
@@ -67,22 +66,22 @@ public final class Job {
     this.phase = phase;
     this.work = work;
     done.set(0);
-    reporting.lock();
-    report();
+    report(/* wait= */ true);
   }
 
   /** Counts units of the current phase as done. Only the last wait for the listener to be free. */
   public void advance(long units) {
-    if (units > 0 && done.addAndGet(units) >= work) {
-      reporting.lock();
-      report();
-    } else if (units > 0 && reporting.tryLock()) {
-      report();
+    if (units > 0) {
+      report(/* wait= */ done.addAndGet(units) >= work);
     }
   }
 
-  /** Tells the listener, and gives up the lock. */
-  private void report() {
+  private void report(boolean wait) {
+    if (wait) {
+      reporting.lock();
+    } else if (!reporting.tryLock()) {
+      return;
+    }
     try {
       long units = done.get();
       listener.progress(phase, units == 0 ? 0 : Math.min(1, (double) units / work));

@@ -27,6 +27,7 @@ import java.util.List;
 public abstract sealed class OpenClSession implements Session
     permits DenseSession, SparseSession, SlicedSparseSession {
   private static final int WHOLE_ROWS = 16384;
+  private static final int PROBE_BUCKETS = 8192;
 
   /**
    * A pass over resident rows costs the device about what sorting one key in so many costs the
@@ -106,7 +107,7 @@ public abstract sealed class OpenClSession implements Session
         words / precision.planes(false),
         /* slotsPerBin= */ 0,
         words / precision.planes(true),
-        8192,
+        PROBE_BUCKETS,
         entriesPerGathered(),
         1 << 21,
         false);
